@@ -1,0 +1,20 @@
+/** From the least to the most serious. */
+export const SEVERITIES = ['cosmetic', 'improved', 'changed', 'regressed'] as const;
+
+export type Severity = (typeof SEVERITIES)[number];
+
+export interface Drift {
+  readonly severity: Severity;
+  /** Why it has that severity. */
+  readonly reason: string;
+  /** What changed, in the user's words. */
+  readonly changes: readonly string[];
+  /** Rule names, or `query`, `schema`, `data`, `engine version`, `unknown`. The likeliest is first. */
+  readonly causes: readonly string[];
+  /** The first cause as a phrase, such as "push-filters was switched off". */
+  readonly explanation: string;
+  /** Equal for cases that changed in the same way. */
+  readonly signature: string;
+  /** From 1, worst first. Set once all cases are in. */
+  readonly group?: number;
+}

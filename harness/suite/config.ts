@@ -1,0 +1,31 @@
+import type { Dialect } from '../../src/catalog/catalog.js';
+import type { EngineSettings } from '../engines/engine-settings.js';
+import type { Policies } from '../policy/policy-schema.js';
+
+export interface RuleSwitches {
+  readonly enable: readonly string[];
+  readonly disable: readonly string[];
+}
+
+/** planlock.yaml with its defaults filled in and its paths absolute. Plain data, so that a worker can be sent it. */
+export interface Config {
+  readonly file: string;
+  readonly engine: EngineSettings;
+  readonly dialect: Dialect;
+  /** Files in the order in which they apply. */
+  readonly schema: readonly string[];
+  readonly data?: string;
+  readonly queries: string;
+  readonly golden: string;
+  /** Absent means the engine's default. */
+  readonly review?: readonly string[];
+  /** Replaces `on` and `off`. Each switches rules from their default state. */
+  readonly variants?: Readonly<Record<string, RuleSwitches>>;
+  readonly validation: { readonly enabled: boolean; readonly nullability: boolean };
+  readonly plugins: readonly string[];
+  readonly policies?: Policies;
+  /** How far an estimate may move before that is drift, as a share of the stored one. */
+  readonly estimates: { readonly tolerance: number };
+  /** `work` bounds the built-in evaluator; `timeout` is the seconds that another engine gets for a case. */
+  readonly limits: { readonly work: number; readonly timeout: number };
+}

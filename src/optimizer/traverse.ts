@@ -1,0 +1,48 @@
+import { contentsOf, expressionBits, expressionMask, operatorMask } from '../plan/contents.js';
+import type { ExprKind } from '../plan/expressions.js';
+import type { Plan, PlanKind, Query } from '../plan/operators.js';
+import { mapChildren, type ExprMapper } from '../plan/walk-expr.js';
+import { mapExpressions, type PlanMapper } from '../plan/walk-plan.js';
+import { mapSubplans, mapTrees } from '../plan/walk-query.js';
+
+type Pass = (query: Query) => Query;
+
+/** A pass that skips subtrees which hold nothing it matches, or which it has already left alone. */
+function skippingPass(mayMatch: (plan: Plan) => boolean, step: (plan: Plan, descend: PlanMapper) => Plan): Pass {
+  const settled = new Set<Plan>();
+  const descend: PlanMapper = (plan) => {
+    if (settled.has(plan) || !mayMatch(plan)) return plan;
+    const rewritten = step(plan, descend);
+    if (rewritten === plan) settled.add(plan);
+    return rewritten;
+  };
+  return (query) => mapTrees(query, descend);
+}
+
+function returned<Node extends Plan | ReturnType<ExprMapper>>(node: Node | undefined): Node {
+  // A plugin written in JavaScript can forget its `return`.
+  if (node?.kind === undefined) throw new Error('rewrite must return a node: the same one, to change nothing');
+  return node;
+}
+
+export function rewriteOperators(kinds: readonly PlanKind[], topDown: boolean, rewrite: PlanMapper): Pass {
+  const mask = operatorMask(kinds);
+  const apply: PlanMapper = (plan) => (kinds.includes(plan.kind) ? returned(rewrite(plan)) : plan);
+  return skippingPass(
+    (plan) => (contentsOf(plan).operators & mask) !== 0,
+    (plan, descend) => (topDown ? mapSubplans(apply(plan), descend) : apply(mapSubplans(plan, descend))),
+  );
+}
+
+export function rewriteExpressions(kinds: readonly ExprKind[], rewrite: ExprMapper): Pass {
+  const mask = expressionMask(kinds);
+  const inExpr: ExprMapper = (expr) => {
+    if ((expressionBits(expr) & mask) === 0) return expr;
+    const mapped = mapChildren(expr, inExpr);
+    return kinds.includes(mapped.kind) ? returned(rewrite(mapped)) : mapped;
+  };
+  return skippingPass(
+    (plan) => (contentsOf(plan).expressions & mask) !== 0,
+    (plan, descend) => mapExpressions(mapSubplans(plan, descend), inExpr),
+  );
+}

@@ -1,0 +1,157 @@
+import { memoize } from './collections.js';
+import type { Expr, ExprKind } from './expressions.js';
+import type { Plan, PlanKind } from './operators.js';
+import { isInteger, isNumeric, isString, type SqlType } from './types.js';
+import { childrenOf } from './walk-expr.js';
+import { expressionsOf, inputsOf } from './walk-plan.js';
+
+// What a subtree holds, its subqueries included, as cached bit sets: a walk can skip what has nothing for it.
+
+const EXPRESSION_BITS: Record<ExprKind, number> = {
+  literal: 1 << 0,
+  column: 1 << 1,
+  outer: 1 << 2,
+  variable: 1 << 3,
+  call: 1 << 4,
+  cast: 1 << 5,
+  compare: 1 << 6,
+  and: 1 << 7,
+  or: 1 << 8,
+  not: 1 << 9,
+  'is-null': 1 << 10,
+  'in-list': 1 << 11,
+  case: 1 << 12,
+  coalesce: 1 << 13,
+  subquery: 1 << 14,
+  with: 1 << 15,
+  lambda: 1 << 16,
+  'aggregate-call': 1 << 17,
+  'window-call': 1 << 18,
+  'generator-call': 1 << 19,
+};
+const VOLATILE = 1 << 20;
+const MAY_FAIL = 1 << 21;
+
+const OPERATOR_BITS: Record<PlanKind, number> = {
+  scan: 1 << 0,
+  values: 1 << 1,
+  filter: 1 << 2,
+  project: 1 << 3,
+  join: 1 << 4,
+  aggregate: 1 << 5,
+  window: 1 << 6,
+  generate: 1 << 7,
+  sort: 1 << 8,
+  limit: 1 << 9,
+  set: 1 << 10,
+  reference: 1 << 11,
+  result: 1 << 12,
+};
+
+export const expressionMask = (kinds: readonly ExprKind[]): number =>
+  kinds.reduce((mask, kind) => mask | EXPRESSION_BITS[kind], 0);
+export const operatorMask = (kinds: readonly PlanKind[]): number =>
+  kinds.reduce((mask, kind) => mask | OPERATOR_BITS[kind], 0);
+
+/** Parsing text can fail, and so can narrowing a number, which a guard such as `x < 100` may be there to prevent. */
+function castMayFail(from: SqlType, to: SqlType): boolean {
+  if (from.kind === 'array' && to.kind === 'array') return castMayFail(from.element, to.element);
+  if (isString(to)) return false;
+  if (isString(from) || from.kind === 'opaque') return true;
+  if (!isNumeric(from)) return false;
+  if (to.kind === 'decimal') return to.precision !== undefined;
+  return (
+    isInteger(to) && !(isInteger(from) && (to.kind === 'bigint' || from.kind === 'smallint' || from.kind === to.kind))
+  );
+}
+
+function ownBits(expr: Expr): number {
+  switch (expr.kind) {
+    case 'call':
+      return (expr.fn.volatility === 'volatile' ? VOLATILE : 0) | (expr.fn.mayFail?.(expr.args) ? MAY_FAIL : 0);
+    case 'cast':
+      return castMayFail(expr.operand.type, expr.type) ? MAY_FAIL : 0;
+    case 'subquery':
+      return contentsOf(expr.plan).expressions | (expr.mode === 'scalar' && !hasAtMostOneRow(expr.plan) ? MAY_FAIL : 0);
+    default:
+      return 0;
+  }
+}
+
+const compositeBits = memoize((expr: Expr): number => {
+  let bits = EXPRESSION_BITS[expr.kind] | ownBits(expr);
+  for (const child of childrenOf(expr)) bits |= expressionBits(child);
+  return bits;
+});
+
+export function expressionBits(expr: Expr): number {
+  return expr.kind === 'column' || expr.kind === 'literal' ? EXPRESSION_BITS[expr.kind] : compositeBits(expr);
+}
+
+function operatorsInside(expr: Expr): number {
+  if (!holds(expr, 'subquery')) return 0;
+  const own = expr.kind === 'subquery' ? contentsOf(expr.plan).operators : 0;
+  return childrenOf(expr).reduce((bits, child) => bits | operatorsInside(child), own);
+}
+
+interface Contents {
+  readonly operators: number;
+  readonly expressions: number;
+}
+
+export const contentsOf = memoize((plan: Plan): Contents => {
+  let operators = OPERATOR_BITS[plan.kind];
+  let expressions = 0;
+  for (const expr of expressionsOf(plan)) {
+    expressions |= expressionBits(expr);
+    operators |= operatorsInside(expr);
+  }
+  for (const input of inputsOf(plan)) {
+    const below = contentsOf(input);
+    operators |= below.operators;
+    expressions |= below.expressions;
+  }
+  return { operators, expressions };
+});
+
+export const holds = (expr: Expr, kind: ExprKind): boolean => (expressionBits(expr) & EXPRESSION_BITS[kind]) !== 0;
+export const planHolds = (plan: Plan, kind: ExprKind): boolean =>
+  (contentsOf(plan).expressions & EXPRESSION_BITS[kind]) !== 0;
+export const holdsOperator = (plan: Plan, kind: PlanKind): boolean =>
+  (contentsOf(plan).operators & OPERATOR_BITS[kind]) !== 0;
+
+export const isDeterministic = (expr: Expr): boolean => (expressionBits(expr) & VOLATILE) === 0;
+/** A reference counts as deterministic: whatever its definition holds is computed once. */
+export const isDeterministicPlan = (plan: Plan): boolean => (contentsOf(plan).expressions & VOLATILE) === 0;
+
+/**
+ * Whether some row can make it raise an error. A rule may spare such an expression rows, but never show it new ones.
+ * Overflow in arithmetic does not count, or no condition with a `+` could ever move.
+ */
+export const mayFail = (expr: Expr): boolean => (expressionBits(expr) & MAY_FAIL) !== 0;
+export const planMayFail = (plan: Plan): boolean => (contentsOf(plan).expressions & MAY_FAIL) !== 0;
+
+export function hasAtMostOneRow(plan: Plan): boolean {
+  switch (plan.kind) {
+    case 'values':
+      return plan.rows.length <= 1;
+    case 'aggregate':
+      return (plan.groupingSets?.length ?? 1) === 1 && (plan.keys.length === 0 || hasAtMostOneRow(plan.input));
+    case 'limit':
+      return (plan.count !== undefined && plan.count <= 1) || hasAtMostOneRow(plan.input);
+    case 'join':
+      if (plan.type === 'semi' || plan.type === 'anti') return hasAtMostOneRow(plan.left);
+      return plan.type !== 'full' && hasAtMostOneRow(plan.left) && hasAtMostOneRow(plan.right);
+    case 'filter':
+    case 'project':
+    case 'window':
+    case 'sort':
+    case 'result':
+      return hasAtMostOneRow(plan.input);
+    case 'scan':
+    case 'generate':
+    case 'set':
+    case 'reference':
+      return false;
+  }
+}

@@ -1,0 +1,68 @@
+import { mapSame } from './collections.js';
+import { holds, planHolds } from './contents.js';
+import type { Expr, Subquery } from './expressions.js';
+import type { Plan, Query, Result } from './operators.js';
+import { childrenOf, mapChildren } from './walk-expr.js';
+import { expressionsOf, inputsOf, mapExpressions, mapInputs, type PlanMapper } from './walk-plan.js';
+
+/** The subqueries in the operator's own expressions, left to right. Those nested in their plans are not listed. */
+export function subqueriesOf(plan: Plan): Subquery[] {
+  const found: Subquery[] = [];
+  const search = (expr: Expr): void => {
+    if (!holds(expr, 'subquery')) return;
+    childrenOf(expr).forEach(search);
+    if (expr.kind === 'subquery') found.push(expr);
+  };
+  if (planHolds(plan, 'subquery')) expressionsOf(plan).forEach(search);
+  return found;
+}
+
+/** Replaces the subqueries in the operator's own expressions. */
+export function mapSubqueries(plan: Plan, change: (subquery: Subquery) => Expr): Plan {
+  if (!planHolds(plan, 'subquery')) return plan;
+  const search = (expr: Expr): Expr => {
+    if (!holds(expr, 'subquery')) return expr;
+    const mapped = mapChildren(expr, search);
+    return mapped.kind === 'subquery' ? change(mapped) : mapped;
+  };
+  return mapExpressions(plan, search);
+}
+
+export const withPlan = (subquery: Subquery, plan: Plan): Subquery =>
+  plan === subquery.plan ? subquery : { ...subquery, plan };
+
+/** Replaces the operator's inputs and the plans of its subqueries. */
+export function mapSubplans(plan: Plan, change: PlanMapper): Plan {
+  return mapSubqueries(mapInputs(plan, change), (subquery) => withPlan(subquery, change(subquery.plan)));
+}
+
+/** Visits every operator, parents first, those in subqueries too. */
+export function visitPlan(plan: Plan, visit: (plan: Plan) => void): void {
+  visit(plan);
+  for (const input of inputsOf(plan)) visitPlan(input, visit);
+  for (const subquery of subqueriesOf(plan)) visitPlan(subquery.plan, visit);
+}
+
+/** Rewrites every operator, children first, those in subqueries too. */
+export function transformPlan(plan: Plan, change: PlanMapper): Plan {
+  const descend: PlanMapper = (node) => change(mapSubplans(node, descend));
+  return descend(plan);
+}
+
+/** The shared definitions in order, then the root. */
+export const treesOf = (query: Query): Plan[] => [...query.shared.map((shared) => shared.plan), query.root];
+
+export function asResult(plan: Plan): Result {
+  if (plan.kind !== 'result') throw new Error(`the root of a query must stay a result, not become a ${plan.kind}`);
+  return plan;
+}
+
+/** Replaces each shared definition in order, then the root. */
+export function mapTrees(query: Query, change: PlanMapper): Query {
+  const shared = mapSame(query.shared, (definition) => {
+    const plan = change(definition.plan);
+    return plan === definition.plan ? definition : { ...definition, plan };
+  });
+  const root = asResult(change(query.root));
+  return shared === query.shared && root === query.root ? query : { shared, root };
+}

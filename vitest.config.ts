@@ -1,0 +1,11 @@
+import { defineConfig } from 'vitest/config';
+
+export default defineConfig({
+  test: {
+    include: ['{src,harness,scripts}/**/*.test.ts'],
+    exclude: ['**/fixtures/**'],
+    // No test measures time. This only stops a hang, and must hold on a busy machine.
+    testTimeout: 180_000,
+    hookTimeout: 180_000,
+  },
+});
