@@ -1,0 +1,49 @@
+import * as v from 'valibot';
+
+const name = v.pipe(v.string(), v.nonEmpty('must not be empty'));
+
+const operatorName = v.pipe(
+  name,
+  v.description('An operator as the plan prints it, or sequential-scan or cross-product on any engine.'),
+);
+
+const operatorOnTables = v.strictObject({
+  operator: operatorName,
+  tables: v.optional(
+    v.pipe(v.array(name), v.minLength(1, 'must name a table'), v.description('Only where it reads these tables.')),
+  ),
+});
+
+const indexOnTable = v.strictObject({
+  table: v.pipe(name, v.description('Wherever a plan reads this table, it must do so through an index.')),
+  index: v.optional(v.pipe(name, v.description('The index that it must use.'))),
+});
+
+const operators = v.array(v.union([operatorName, operatorOnTables]));
+
+/** The `policies` key of planlock.yaml and of a case. */
+export const policiesSchema = v.pipe(
+  v.strictObject({
+    forbid: v.optional(v.pipe(operators, v.description('Operators that a plan must not hold.'))),
+    allow: v.optional(v.pipe(operators, v.description('Exceptions to "forbid".'))),
+    'require-index': v.optional(
+      v.pipe(
+        v.array(v.union([name, indexOnTable])),
+        v.description('Indexes that a plan must use, or tables that it may read only through an index.'),
+      ),
+    ),
+    'max-cost': v.optional(v.pipe(v.number(), v.minValue(0), v.description("The most that a plan's cost may be."))),
+    'max-cost-growth': v.optional(
+      v.pipe(
+        v.number(),
+        v.minValue(0),
+        v.description("How far the cost may rise above the golden's, as a share of it: 0.5 is 50%."),
+      ),
+    ),
+  }),
+  v.description('What must hold for a plan whatever its golden says.'),
+);
+
+export type Policies = v.InferOutput<typeof policiesSchema>;
+export type OperatorPolicy = NonNullable<Policies['forbid']>[number];
+export type IndexPolicy = NonNullable<Policies['require-index']>[number];
