@@ -3,6 +3,9 @@ import type { Position } from '../../src/plan/source.js';
 import type { Drift } from '../drift/drift.js';
 import type { Counts, IntegrityFailure, TextRow } from '../engines/engine.js';
 import type { Golden } from '../golden/golden.js';
+import type { Shard } from './shard.js';
+
+export type ExitCode = 0 | 1 | 2;
 
 export type Status = 'pass' | 'drift' | 'missing' | 'invalid' | 'failed' | 'error' | 'written';
 
@@ -19,6 +22,8 @@ export interface CaseResult {
   readonly fired?: Readonly<Record<string, number>>;
   readonly counts?: Counts;
   readonly drift?: Drift;
+  /** The drift is milder than `--fail-on`, so it does not fail the gate. */
+  readonly tolerated?: boolean;
   readonly integrity?: IntegrityFailure;
   /** The stored golden and the one computed now. Kept only where they differ, or for a report that shows every plan. */
   readonly expected?: Golden;
@@ -43,5 +48,25 @@ export interface Report {
   readonly notes: readonly string[];
   /** The words of the command that accepts this run's drift, to which case ids may be added. */
   readonly accept?: readonly string[];
-  readonly exitCode: 0 | 1 | 2;
+  /** For one shard's report. `suite` is a digest of what was selected and how it ran, on which all shards agree. */
+  readonly shard?: Shard & { readonly suite: string };
+  readonly exitCode: ExitCode;
+}
+
+/** What one result does to the exit code. */
+export function exitCodeOfResult({ status, tolerated }: CaseResult): ExitCode {
+  if (status === 'error') return 2;
+  return status === 'pass' || status === 'written' || tolerated ? 0 : 1;
+}
+
+/** The worst of the results. Orphans that were not pruned fail the gate too. */
+export function exitCodeOf(cases: readonly CaseResult[], orphans: readonly string[] = []): ExitCode {
+  const codes = new Set(cases.map(exitCodeOfResult));
+  if (codes.has(2)) return 2;
+  return codes.has(1) || orphans.length > 0 ? 1 : 0;
+}
+
+/** Sorts by id, and keeps the order of each case's variants. */
+export function sortedById(cases: readonly CaseResult[]): CaseResult[] {
+  return cases.toSorted((a, b) => Number(a.id > b.id) - Number(a.id < b.id));
 }

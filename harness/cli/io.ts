@@ -1,0 +1,38 @@
+import { mkdirSync, writeFileSync } from 'node:fs';
+import { dirname, resolve } from 'node:path';
+import type { Readable, Writable } from 'node:stream';
+import { InputError } from '../../src/plan/errors.js';
+import { reasonOf } from '../gate/failure.js';
+import type { Surroundings } from '../gate/session.js';
+
+export type OutputStream = Writable & { readonly isTTY?: boolean; readonly columns?: number };
+
+/** All that a command knows of its process, so that a test can stand in for it. */
+export interface Io extends Surroundings {
+  readonly stdin: Readable & { readonly isTTY?: boolean };
+  readonly stdout: OutputStream;
+  readonly stderr: OutputStream;
+}
+
+/** Whether what goes to `--output`, or else to stdout, should be coloured. */
+export function usesColor({ env, stdout }: Io, output?: string): boolean {
+  if (output !== undefined || env.NO_COLOR) return false;
+  if (env.FORCE_COLOR !== undefined) return env.FORCE_COLOR !== '0' && env.FORCE_COLOR !== 'false';
+  return stdout.isTTY === true && env.TERM !== 'dumb';
+}
+
+/** Writes a command's result to `--output`, or else to stdout. It ends with a newline, unless it is empty. */
+export function emit(io: Io, text: string, output?: string): void {
+  const whole = text === '' || text.endsWith('\n') ? text : `${text}\n`;
+  if (output === undefined) {
+    io.stdout.write(whole);
+    return;
+  }
+  try {
+    const path = resolve(io.cwd, output);
+    mkdirSync(dirname(path), { recursive: true });
+    writeFileSync(path, whole);
+  } catch (error) {
+    throw new InputError(`cannot write ${output}: ${reasonOf(error)}`);
+  }
+}

@@ -1,0 +1,70 @@
+import { Command as Parser, CommanderError } from 'commander';
+import manifest from '../../package.json' with { type: 'json' };
+import { PlanlockError } from '../../src/plan/errors.js';
+import { describeError } from '../gate/failure.js';
+import type { ExitCode } from '../gate/report.js';
+import { COMMANDS } from './command-table.js';
+import type { Command } from './command.js';
+import type { Io } from './io.js';
+
+const OVERVIEW = `
+Get started:
+  planlock init && planlock update && planlock check
+
+Exit codes:
+  0  everything was checked and holds
+  1  the gate failed
+  2  something could not be checked`;
+
+function createProgram({ stdout, stderr }: Io): Parser {
+  return new Parser('planlock')
+    .description('Locks query plans in golden files, and fails when they drift.')
+    .version(manifest.version)
+    .enablePositionalOptions()
+    .exitOverride()
+    .configureOutput({ writeOut: (text) => stdout.write(text), writeErr: (text) => stderr.write(text) })
+    .addHelpText('after', OVERVIEW);
+}
+
+/** Teaches the parser a command's arguments. The function returned reads the flags, once it has parsed. */
+function declare(parser: Parser, { argument, flags, examples }: Command): () => Record<string, unknown> {
+  if (argument) parser.argument(argument.usage, argument.help);
+  parser.addHelpText('after', ['\nExamples:', ...examples].join('\n  '));
+  parser.showHelpAfterError(`See "planlock ${parser.name()} --help".`);
+  const collected = Object.entries(flags).map(([key, flag]) => {
+    const given: string[] = [];
+    const option = parser.createOption(flag.usage, flag.help);
+    parser.addOption(option).on(`option:${option.name()}`, (value?: string) => given.push(value ?? ''));
+    return { key, flag, given };
+  });
+  return () => Object.fromEntries(collected.map(({ key, flag, given }) => [key, flag.read(given)]));
+}
+
+async function dispatch(argv: readonly string[], io: Io): Promise<ExitCode> {
+  const program = createProgram(io);
+  const named = argv[0] === 'help' ? argv[1] : argv.find((word) => !word.startsWith('-'));
+  let exitCode: ExitCode = 2;
+  for (const [name, { summary, load }] of Object.entries(COMMANDS)) {
+    const parser = program.command(name).description(summary);
+    if (name !== named) continue;
+    const { command } = await load();
+    const readFlags = declare(parser, command);
+    parser.action(async () => {
+      exitCode = await command.run({ args: parser.args, flags: readFlags(), io });
+    });
+  }
+  await program.parseAsync(argv, { from: 'user' });
+  return exitCode;
+}
+
+/** Runs the command line that follows `planlock`. It never throws, and never ends the process. */
+export async function runCli(argv: readonly string[], io: Io): Promise<ExitCode> {
+  try {
+    return await dispatch(argv, io);
+  } catch (error) {
+    if (error instanceof CommanderError) return error.exitCode === 0 ? 0 : 2;
+    const isBug = error instanceof Error && !(error instanceof PlanlockError) && !(error instanceof RangeError);
+    io.stderr.write(`error: ${isBug ? error.stack : describeError(error)}\n`);
+    return 2;
+  }
+}

@@ -1,0 +1,30 @@
+import { getSystemErrorMap } from 'node:util';
+import { PlanlockError } from '../../src/plan/errors.js';
+import { positionOf, type Span } from '../../src/plan/source.js';
+import { InvalidPlanError } from '../engines/engine.js';
+import type { CaseResult } from './report.js';
+
+/** Why a file operation failed, in words and without the absolute path, such as "no space left on device (ENOSPC)". */
+export function reasonOf(error: unknown): string {
+  if (!(error instanceof Error)) return String(error);
+  const [code, words] = getSystemErrorMap().get((error as NodeJS.ErrnoException).errno ?? 0) ?? [];
+  return code === undefined ? error.message : `${words} (${code})`;
+}
+
+const isStackOverflow = (error: unknown): boolean => error instanceof RangeError && /call stack/i.test(error.message);
+
+/** What to tell the user of anything thrown. */
+export function describeError(error: unknown): string {
+  if (error instanceof PlanlockError) return error.describe();
+  if (isStackOverflow(error)) return 'the query or its plan is nested too deeply';
+  return `internal error: ${String(error)}`;
+}
+
+/** What a thrown error makes of a case that starts at `span`. */
+export function failureOf(error: unknown, span?: Span): Omit<CaseResult, 'id' | 'variant'> {
+  const where = (error instanceof PlanlockError ? error.span : undefined) ?? span;
+  const failure = { message: describeError(error), ...(where && { position: positionOf(where) }) };
+  return error instanceof InvalidPlanError
+    ? { status: 'invalid', ...failure, integrity: error.failure }
+    : { status: 'error', ...failure };
+}

@@ -1,0 +1,35 @@
+import { relative } from 'node:path';
+import { didYouMean, InputError } from '../../src/plan/errors.js';
+import type { Corpus } from '../suite/case.js';
+import type { Config } from '../suite/config.js';
+import { loadCorpus } from '../suite/load-corpus.js';
+import { matcherFor } from '../suite/select-cases.js';
+import { isInShard, type Shard } from './shard.js';
+
+export const idsIn = ({ cases, failures }: Corpus): string[] => [...cases, ...failures].map(({ id }) => id);
+
+function matchesNothing(pattern: string, { cases, failures }: Corpus): boolean {
+  const matches = matcherFor([pattern]);
+  // A file that failed to load may hold the case, and that failure is the better message.
+  return failures.length === 0 && !cases.some(({ id }) => matches(id));
+}
+
+/** The cases that match. A gate that checks nothing must not pass, so every pattern has to match one. */
+export async function selectCases(config: Config, patterns: readonly string[], cwd: string): Promise<Corpus> {
+  const corpus = await loadCorpus(config, patterns.length > 0 ? patterns : undefined);
+  const ids = new Set(idsIn(corpus));
+  const unmatched = patterns.find((pattern) => !ids.has(pattern) && matchesNothing(pattern, corpus));
+  if (unmatched !== undefined) {
+    const hint = didYouMean(unmatched, idsIn(await loadCorpus(config)));
+    throw new InputError(`no case matches "${unmatched}".${hint}`);
+  }
+  if (ids.size === 0) throw new InputError(`there are no cases in ${relative(cwd, config.queries) || '.'}.`);
+  return corpus;
+}
+
+export function filterCorpus({ cases, failures }: Corpus, keep: (id: string) => boolean): Corpus {
+  return { cases: cases.filter(({ id }) => keep(id)), failures: failures.filter(({ id }) => keep(id)) };
+}
+
+export const shardOf = (corpus: Corpus, shard: Shard | undefined): Corpus =>
+  filterCorpus(corpus, (id) => isInShard(id, shard));

@@ -1,0 +1,41 @@
+import { isDeepStrictEqual } from 'node:util';
+import type { Attribute, PlanNode } from '../../src/explain/tree.js';
+import { at } from '../../src/plan/collections.js';
+import type { Counts } from '../engines/engine.js';
+import type { Golden } from './golden.js';
+import { ESTIMATE_KEYS } from './tree-text.js';
+
+function sameAttribute(a: Attribute, b: Attribute | undefined): boolean {
+  if (typeof a === 'string' || typeof b !== 'object') return a === b;
+  return a.length === b.length && a.every((item, index) => item === b[index]);
+}
+
+function sameEstimate(stored: number | undefined, actual: number | undefined, tolerance: number): boolean {
+  if (stored === actual || Object.is(stored, actual)) return true;
+  if (stored === undefined || actual === undefined || !Number.isFinite(stored)) return false;
+  return Math.abs(actual - stored) <= tolerance * Math.abs(stored);
+}
+
+function samePlan(stored: PlanNode, actual: PlanNode, tolerance: number): boolean {
+  const attributes = Object.entries(stored.attributes);
+  return (
+    stored.operator === actual.operator &&
+    attributes.length === Object.keys(actual.attributes).length &&
+    attributes.every(([key, value]) => sameAttribute(value, actual.attributes[key])) &&
+    ESTIMATE_KEYS.every((key) => sameEstimate(stored.estimates?.[key], actual.estimates?.[key], tolerance)) &&
+    stored.children.length === actual.children.length &&
+    stored.children.every((child, index) => samePlan(child, at(actual.children, index), tolerance))
+  );
+}
+
+const figuresOf = (counts: Counts | undefined): unknown =>
+  counts && [{ ...counts.evaluations }, counts.work.evaluations, counts.work.rowsScanned, counts.work.rowsProduced];
+
+/** Whether there is no drift. Provenance plays no part, and an estimate may move by `tolerance` of the stored one. */
+export function goldensMatch(stored: Golden, actual: Golden, tolerance: number): boolean {
+  return (
+    stored.invalid === actual.invalid &&
+    isDeepStrictEqual(figuresOf(stored.counts), figuresOf(actual.counts)) &&
+    samePlan(stored.plan, actual.plan, tolerance)
+  );
+}

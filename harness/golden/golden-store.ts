@@ -1,0 +1,145 @@
+import { existsSync, lstatSync, mkdirSync, readdirSync, readFileSync, rmdirSync, rmSync, statSync } from 'node:fs';
+import { dirname, join, relative, sep } from 'node:path';
+import { InputError, LimitError, PlanlockError } from '../../src/plan/errors.js';
+import { LIMITS } from '../../src/plan/limits.js';
+import { reasonOf } from '../gate/failure.js';
+import { isAbandoned, writeAtomically } from './atomic-write.js';
+import type { Golden } from './golden.js';
+import { parseGolden } from './parse-golden.js';
+import { printGolden } from './print-golden.js';
+
+export interface GoldenKey {
+  readonly id: string;
+  readonly variant: string;
+}
+
+/** The case and variant that a path under an engine's folder stands for. */
+export function keyOfPath(path: string): GoldenKey | undefined {
+  const [, id, variant] = /^(.+)\.([^./]+)\.plan$/s.exec(path) ?? [];
+  return id === undefined || variant === undefined ? undefined : { id, variant };
+}
+
+const isUnsafeSegment = (segment: string): boolean => /^\.{0,2}$|[\\\0]/.test(segment);
+
+/** One engine's goldens: `<golden>/<engine>/<case id>.<variant>.plan`. Nothing outside that folder is touched. */
+export class GoldenStore {
+  readonly folder: string;
+
+  constructor(
+    goldenFolder: string,
+    private readonly engine: string,
+    private readonly cwd: string,
+  ) {
+    this.folder = join(goldenFolder, engine);
+  }
+
+  /** The path under the golden folder, with forward slashes. */
+  nameOf({ id, variant }: GoldenKey): string {
+    return `${this.engine}/${id}.${variant}.plan`;
+  }
+
+  /** The path as a message shows it. */
+  shownPath(key: GoldenKey): string {
+    return relative(this.cwd, this.pathOf(key)).replaceAll(sep, '/');
+  }
+
+  /** Undefined when there is none. Throws `DamagedGoldenError` or `NewerGoldenError` for one that cannot be read. */
+  read(key: GoldenKey): Golden | undefined {
+    const text = this.readText(key);
+    return text === undefined ? undefined : parseGolden(text, this.shownPath(key));
+  }
+
+  readText(key: GoldenKey): string | undefined {
+    return this.attempt('read', key, (path) => {
+      const size = statSync(path, { throwIfNoEntry: false })?.size;
+      if (size === undefined) return undefined;
+      this.checkSize(key, size);
+      return readFileSync(path, 'utf8');
+    });
+  }
+
+  write(key: GoldenKey, golden: Golden): void {
+    const text = printGolden(golden);
+    this.checkSize(key, Buffer.byteLength(text));
+    this.attempt('write', key, (path) => {
+      if (this.foldersAbove(path).some((folder) => lstatSync(folder, { throwIfNoEntry: false })?.isSymbolicLink())) {
+        throw new Error('a folder on the way is a link, which may lead out of the golden folder');
+      }
+      mkdirSync(dirname(path), { recursive: true });
+      writeAtomically(path, text);
+    });
+  }
+
+  remove(key: GoldenKey): void {
+    this.attempt('delete', key, (path) => {
+      rmSync(path, { force: true });
+      try {
+        for (const folder of this.foldersAbove(path)) rmdirSync(folder);
+      } catch {
+        // The first folder that holds something else stays, with those above it.
+      }
+    });
+  }
+
+  /** Every file that is named like a golden. Links are not followed. */
+  list(): GoldenKey[] {
+    return this.files().flatMap((path) => {
+      const key = keyOfPath(path);
+      return key && !path.split('/').some(isUnsafeSegment) ? [key] : [];
+    });
+  }
+
+  /** True for two spellings of one file, on a file system that ignores letter case or how accents are composed. */
+  isSameFile(a: GoldenKey, b: GoldenKey): boolean {
+    const inode = (key: GoldenKey): bigint | undefined =>
+      statSync(this.pathOf(key), { bigint: true, throwIfNoEntry: false })?.ino;
+    return inode(a) === inode(b);
+  }
+
+  removeAbandonedFiles(): void {
+    for (const path of this.files().filter(isAbandoned)) rmSync(join(this.folder, path), { force: true });
+  }
+
+  private files(): string[] {
+    const under = (prefix: string): string[] =>
+      existsSync(join(this.folder, prefix))
+        ? readdirSync(join(this.folder, prefix), { withFileTypes: true }).flatMap((entry) => {
+            if (entry.isDirectory()) return under(`${prefix}${entry.name}/`);
+            return entry.isFile() ? [prefix + entry.name] : [];
+          })
+        : [];
+    try {
+      return under('').sort();
+    } catch (error) {
+      throw new InputError(`cannot list ${relative(this.cwd, this.folder)}: ${reasonOf(error)}`);
+    }
+  }
+
+  private pathOf(key: GoldenKey): string {
+    const name = this.nameOf(key);
+    if (name.split('/').some(isUnsafeSegment)) {
+      throw new InputError(`"${name}" is not a path inside the golden folder. Rename the case.`);
+    }
+    return join(this.folder, name.slice(this.engine.length));
+  }
+
+  /** The folders between the file and the engine's folder, nearest first. */
+  private foldersAbove(path: string): string[] {
+    const folder = dirname(path);
+    return folder.length <= this.folder.length ? [] : [folder, ...this.foldersAbove(folder)];
+  }
+
+  private checkSize(key: GoldenKey, bytes: number): void {
+    if (bytes <= LIMITS.textFileBytes) return;
+    throw new LimitError(`${this.shownPath(key)} is past the limit of ${LIMITS.textFileBytes} bytes for a golden.`);
+  }
+
+  private attempt<T>(verb: string, key: GoldenKey, action: (path: string) => T): T {
+    try {
+      return action(this.pathOf(key));
+    } catch (error) {
+      if (error instanceof PlanlockError) throw error;
+      throw new InputError(`cannot ${verb} ${this.shownPath(key)}: ${reasonOf(error)}`);
+    }
+  }
+}

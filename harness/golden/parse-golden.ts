@@ -1,0 +1,140 @@
+import type { PlanNode } from '../../src/explain/tree.js';
+import { InputError } from '../../src/plan/errors.js';
+import type { Counts } from '../engines/engine.js';
+import type { Golden, Provenance } from './golden.js';
+import { parseNode, recordOf } from './parse-node.js';
+import { FORMAT_NAME, FORMAT_VERSION, WORK_LABELS } from './print-golden.js';
+import { parseText } from './quoting.js';
+import { INDENT } from './tree-text.js';
+
+/** A golden that cannot be read, and that `update` may write afresh. */
+export class DamagedGoldenError extends InputError {}
+
+/** A golden that a later planlock wrote. It is never overwritten or deleted. */
+export class NewerGoldenError extends InputError {}
+
+const HEADER = new RegExp(`^${FORMAT_NAME} ([1-9]\\d*)\\b`);
+const CONFLICT_MARKER = /^(?:<{7}|={7}|>{7})/;
+
+/** Lines without what a checkout or an editor may change: the BOM, line ends, trailing space and last blank lines. */
+const linesOf = (text: string): string[] =>
+  text
+    .replace(/^\ufeff/, '')
+    .trimEnd()
+    .split(/\r*\n|\r/)
+    .map((line) => line.trimEnd());
+
+/** Whether some planlock wrote this file, whatever has happened to it since. */
+export function isGoldenText(text: string): boolean {
+  const [first = '', second = ''] = linesOf(text);
+  return HEADER.test(CONFLICT_MARKER.test(first) ? second : first);
+}
+
+function checkWhole(lines: readonly string[], file: string): void {
+  // Any line counts: a conflict may have pushed a newer header down.
+  const version = lines.map((line) => Number(HEADER.exec(line)?.[1])).find((found) => found > FORMAT_VERSION);
+  if (version !== undefined) {
+    const formats = `has format version ${version}, and this planlock reads up to version ${FORMAT_VERSION}`;
+    throw new NewerGoldenError(`${file} is from a newer planlock: it ${formats}. Upgrade planlock.`);
+  }
+  const marker = lines.findIndex((line) => CONFLICT_MARKER.test(line));
+  if (marker >= 0) throw new DamagedGoldenError(`${file}:${marker + 1}: the golden holds merge-conflict markers.`);
+  const header = `${FORMAT_NAME} ${FORMAT_VERSION}`;
+  if (lines.length === 1 ? !header.startsWith(lines.join()) : lines[0] !== header) {
+    throw new DamagedGoldenError(`${file}:1: this is not a golden, whose first line is "${header}".`);
+  }
+  if (!lines.includes('end')) {
+    throw new DamagedGoldenError(`${file}:${lines.length}: the golden is cut short: its "end" line is missing.`);
+  }
+}
+
+/** Reads the lines after the header. A method that throws leaves `index` on the line at fault. */
+class BodyReader {
+  index = 1;
+
+  constructor(private readonly lines: readonly string[]) {}
+
+  golden(): Golden {
+    const plan = this.plan();
+    const invalid = this.section('invalid', parseText);
+    if (invalid.length > 1) throw new InputError('"invalid" holds one line');
+    const counts = this.counts();
+    const provenance = this.provenance();
+    if (this.line() !== 'end') throw new InputError('expected "end"');
+    if (++this.index < this.lines.length) throw new InputError('expected nothing after "end"');
+    return { plan, ...(invalid.length > 0 && { invalid: invalid[0] }), ...(counts && { counts }), provenance };
+  }
+
+  private line(): string {
+    while (this.lines[this.index] === '') this.index++;
+    return this.lines[this.index] ?? '';
+  }
+
+  private section<T>(heading: string, parse: (line: string) => T): T[] {
+    const items: T[] = [];
+    if (this.line() !== heading) return items;
+    for (this.index++; this.line().startsWith(INDENT); this.index++)
+      items.push(parse(this.line().slice(INDENT.length)));
+    return items;
+  }
+
+  private plan(): PlanNode {
+    const ancestors: PlanNode[][] = [];
+    const [root] = this.section('plan', (line) => {
+      const indent = line.search(/[^ ]/);
+      const depth = indent / INDENT.length;
+      const siblings = ancestors[depth - 1];
+      if (!siblings && (depth > 0 || ancestors.length > 0)) throw new InputError('the operator has no parent');
+      const children: PlanNode[] = [];
+      const node = { ...parseNode(line.slice(indent)), children };
+      siblings?.push(node);
+      ancestors.splice(depth, Infinity, children);
+      return node;
+    });
+    if (!root) throw new InputError('expected "plan" and its operators');
+    return root;
+  }
+
+  private counts(): Counts | undefined {
+    const calls = this.section('evaluations', parseCount);
+    const totals = this.section('work', parseCount);
+    if (calls.length + totals.length === 0) return undefined;
+    const {
+      [WORK_LABELS.evaluations]: evaluations,
+      [WORK_LABELS.rowsScanned]: rowsScanned,
+      [WORK_LABELS.rowsProduced]: rowsProduced,
+      ...unknown
+    } = recordOf(totals);
+    if (rowsScanned === undefined || rowsProduced === undefined || Object.keys(unknown).length > 0) {
+      throw new InputError('expected "work" with the rows scanned and produced');
+    }
+    const work = { ...(evaluations !== undefined && { evaluations }), rowsScanned, rowsProduced };
+    return { evaluations: recordOf(calls), work };
+  }
+
+  private provenance(): Provenance {
+    if (!/^provenance(?: |$)/.test(this.line())) return {};
+    const { attributes } = parseNode(this.line());
+    this.index++;
+    return Object.fromEntries(Object.entries(attributes).map(([key, value]) => [key, String(value)]));
+  }
+}
+
+function parseCount(line: string): [string, number] {
+  const [, name, count] = /^(.+): (\d+(?:\.\d+)?(?:e[+-]\d+)?)$/.exec(line) ?? [];
+  if (name === undefined) throw new InputError('expected "name: count"');
+  return [parseText(name), Number(count)];
+}
+
+/** The inverse of `printGolden`. `file` is only for messages. */
+export function parseGolden(text: string, file = 'golden'): Golden {
+  const lines = linesOf(text);
+  checkWhole(lines, file);
+  const reader = new BodyReader(lines);
+  try {
+    return reader.golden();
+  } catch (error) {
+    if (!(error instanceof InputError)) throw error;
+    throw new DamagedGoldenError(`${file}:${reader.index + 1}: the golden cannot be read: ${error.message}.`);
+  }
+}

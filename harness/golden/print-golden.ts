@@ -1,0 +1,41 @@
+import type { Counts } from '../engines/engine.js';
+import type { Golden } from './golden.js';
+import { printText } from './quoting.js';
+import { INDENT, printNode, printTree } from './tree-text.js';
+
+export const FORMAT_NAME = 'planlock golden';
+export const FORMAT_VERSION = 1;
+export const WORK_LABELS = {
+  evaluations: 'evaluations',
+  rowsScanned: 'rows scanned',
+  rowsProduced: 'rows produced',
+} as const;
+
+const section = (heading: string, lines: readonly string[]): string[] =>
+  lines.length === 0 ? [] : [heading, ...lines.map((line) => INDENT + line)];
+
+const byName = <T>(record: Readonly<Record<string, T>>): [string, T][] =>
+  Object.entries(record).sort(([a], [b]) => (a < b ? -1 : 1));
+
+function printCounts({ evaluations, work }: Counts): string[] {
+  const calls = byName(evaluations).map(([name, count]) => `${printText(name)}: ${count}`);
+  const totals = (['evaluations', 'rowsScanned', 'rowsProduced'] as const)
+    .filter((key) => work[key] !== undefined)
+    .map((key) => `${WORK_LABELS[key]}: ${work[key]}`);
+  return [...section('evaluations', calls), ...section('work', totals)];
+}
+
+/** The lines that can drift, which are the ones that a diff should show. */
+export function printGoldenBody({ plan, invalid, counts }: Golden): string[] {
+  return [
+    ...section('plan', printTree(plan)),
+    ...section('invalid', invalid === undefined ? [] : [printText(invalid)]),
+    ...(counts ? printCounts(counts) : []),
+  ];
+}
+
+/** Only headings start a line, so no text of a user's can pass for the end, or for a conflict marker. */
+export function printGolden(golden: Golden): string {
+  const provenance = printNode({ operator: 'provenance', attributes: Object.fromEntries(byName(golden.provenance)) });
+  return [`${FORMAT_NAME} ${FORMAT_VERSION}`, ...printGoldenBody(golden), '', provenance, 'end', ''].join('\n');
+}
