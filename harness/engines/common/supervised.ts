@@ -1,0 +1,84 @@
+import { EngineError } from '../engine.js';
+
+/** A thread, process or connection that can end at any time. */
+export interface Stoppable {
+  readonly alive: boolean;
+  /** Ends it whatever it is doing. May be called twice. */
+  stop(): Promise<void>;
+}
+
+export interface Supervision<Backend> {
+  /** What messages call it. */
+  readonly name: string;
+  /** Seconds for one piece of work. */
+  readonly timeout: number;
+  /** The least seconds that `prepare` gets. The default allows for loading much data on a busy machine. */
+  readonly setupTimeout?: number;
+  /** Must not hang: whatever may belongs in `prepare`. */
+  start(): Backend | Promise<Backend>;
+  prepare(backend: Backend): Promise<void>;
+}
+
+const SETUP_TIMEOUT = 600;
+const LONGEST_TIMER = 2 ** 31 - 1;
+
+/** Keeps a backend going: one that hangs is stopped, and one that has ended is started again for the next use. */
+export class Supervised<Backend extends Stoppable> {
+  private backend: Backend | undefined;
+
+  constructor(private readonly supervision: Supervision<Backend>) {}
+
+  async use<T>(work: (backend: Backend) => Promise<T>): Promise<T> {
+    const backend = this.backend?.alive ? this.backend : await this.restart();
+    return this.within(this.supervision.timeout, 'answer', backend, work);
+  }
+
+  async close(): Promise<void> {
+    const { backend } = this;
+    this.backend = undefined;
+    await backend?.stop();
+  }
+
+  /** Like `use`, for what an engine must learn before it can open. On a failure nothing is left running. */
+  async open<T>(work: (backend: Backend) => Promise<T>): Promise<T> {
+    try {
+      return await work(await this.restart());
+    } catch (error) {
+      await this.close();
+      throw error;
+    }
+  }
+
+  private async restart(): Promise<Backend> {
+    await this.close();
+    const { start, prepare, timeout, setupTimeout = SETUP_TIMEOUT } = this.supervision;
+    const backend = await start();
+    try {
+      await this.within(Math.max(timeout, setupTimeout), 'start', backend, prepare);
+    } catch (error) {
+      await backend.stop();
+      throw error;
+    }
+    return (this.backend = backend);
+  }
+
+  private async within<T>(
+    seconds: number,
+    verb: string,
+    backend: Backend,
+    work: (backend: Backend) => Promise<T>,
+  ): Promise<T> {
+    let timer: NodeJS.Timeout | undefined;
+    const expiry = new Promise<'expired'>((resolve) => {
+      timer = setTimeout(resolve, Math.min(seconds * 1000, LONGEST_TIMER), 'expired');
+    });
+    const outcome = await Promise.race([work(backend).then((result) => ({ result })), expiry]).finally(() =>
+      clearTimeout(timer),
+    );
+    if (outcome !== 'expired') return outcome.result;
+    await backend.stop();
+    throw new EngineError(
+      `${this.supervision.name} did not ${verb} within ${seconds} s and was stopped. Raise limits.timeout to give it longer.`,
+    );
+  }
+}

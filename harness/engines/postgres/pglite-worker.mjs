@@ -1,0 +1,53 @@
+// PGlite blocks its thread and ignores statement_timeout, so it gets a thread that can be ended from outside.
+// This file is JavaScript because a worker starts without the loader that runs TypeScript. See embedded.ts.
+import { Buffer } from 'node:buffer';
+import { parentPort, workerData } from 'node:worker_threads';
+import { PGlite, protocol } from '@electric-sql/pglite';
+
+const SEGMENT_BYTES = 2 ** 30;
+
+/** Those of the named extensions that PGlite bundles. For another, CREATE EXTENSION says that it is missing. */
+async function bundledExtensions(names) {
+  const modules = await Promise.allSettled(names.map((name) => import(`@electric-sql/pglite/contrib/${name}`)));
+  return Object.assign({}, ...modules.map((module) => module.value));
+}
+
+const database = await PGlite.create({ extensions: await bundledExtensions(workerData.extensions) });
+const { FS } = database.Module;
+
+async function query({ sql, parameters }) {
+  const { serialize } = protocol;
+  const request = Buffer.concat([
+    serialize.parse({ text: sql }),
+    serialize.bind({ values: parameters }),
+    serialize.describe({ type: 'P' }),
+    serialize.execute(),
+    serialize.sync(),
+  ]);
+  const result = { columns: [], rows: [] };
+  for (const reply of await database.execProtocolStream(request, { syncToFs: false, throwOnError: false })) {
+    if (reply.name === 'dataRow') result.rows.push(reply.fields);
+    else if (reply.name === 'rowDescription') result.columns = reply.fields.map((field) => field.name);
+    else if (reply.name === 'error') return { error: { ...reply, message: reply.message } };
+  }
+  return result;
+}
+
+function writeFile({ path, text }) {
+  FS.writeFile(path, Buffer.from(text));
+  return {};
+}
+
+/** The in-memory file system keeps a file's size apart from its bytes, so a huge relation needs no memory. */
+function growRelation({ path, bytes }) {
+  for (let segment = 0; segment * SEGMENT_BYTES < bytes; segment++) {
+    const file = `${PGlite.paths.PGDATA}/${path}${segment === 0 ? '' : `.${segment}`}`;
+    if (segment > 0) FS.writeFile(file, '');
+    const { node } = FS.lookupPath(file);
+    node.usedBytes = Math.max(node.usedBytes, Math.min(SEGMENT_BYTES, bytes - segment * SEGMENT_BYTES));
+  }
+  return {};
+}
+
+const handlers = { query, writeFile, growRelation };
+parentPort.on('message', async (request) => parentPort.postMessage(await handlers[request.kind](request)));

@@ -1,0 +1,84 @@
+import { EvaluationError, InputError, PlanlockError } from '../../../src/plan/errors.js';
+import { spanIn, type Snippet } from '../../../src/plan/source.js';
+import type { Stoppable } from '../common/supervised.js';
+import { EngineError, type TextRow } from '../engine.js';
+
+export interface TextResult {
+  readonly columns: readonly string[];
+  readonly rows: readonly TextRow[];
+}
+
+/** A connection to PGlite or a server. */
+export interface PostgresSession extends Stoppable {
+  /** Runs one statement, by the extended protocol, which refuses several. Throws `PostgresError` or `EngineError`. */
+  query(sql: string, parameters?: TextRow): Promise<TextResult>;
+}
+
+export interface ErrorFields {
+  readonly message: string;
+  readonly code?: string;
+  readonly hint?: string;
+  readonly detail?: string;
+  readonly position?: string;
+}
+
+/** Classes of SQLSTATE: the connection, the server's resources, an operator or a timeout, the system, a bug. */
+const ENGINE_FAULT = /^(?:08|53|55P03|57|58|XX)/;
+
+/** PostgreSQL refused a statement. */
+export class PostgresError extends PlanlockError {
+  /** The SQLSTATE. */
+  readonly code: string;
+  /** Counts characters from 1. */
+  private readonly position: number;
+
+  constructor({ message, code = '', hint, detail, position = '0' }: ErrorFields) {
+    const more = [detail, hint].filter((sentence) => sentence !== undefined);
+    super(more.length === 0 ? message : `${message}. ${more.join(' ')}`);
+    this.code = code;
+    this.position = Number(position);
+  }
+
+  /** The error as a fault of the user's statement, which was sent after `prefix`. */
+  locatedIn(statement: Snippet, prefix = '', running = false): PlanlockError {
+    const before = [...statement.text].slice(0, Math.max(0, this.position - 1 - prefix.length));
+    const span = spanIn(statement, before.join('').length);
+    if (ENGINE_FAULT.test(this.code)) return new EngineError(this.message, span);
+    return running ? new EvaluationError(this.message, span) : new InputError(this.message, span);
+  }
+}
+
+/** The rows of a query of our own, which PostgreSQL packs as JSON so that they keep their names and types. */
+export async function selectObjects<Row>(session: PostgresSession, sql: string, parameters?: TextRow): Promise<Row[]> {
+  const { rows } = await session.query(`select pg_catalog.row_to_json(found) from (${sql}) found`, parameters);
+  return rows.map(([json]) => JSON.parse(json ?? 'null') as Row);
+}
+
+export type Settings = Readonly<Record<string, string | number | boolean>>;
+
+export async function applySettings(
+  session: PostgresSession,
+  settings: Settings,
+  scope: 'session' | 'transaction',
+): Promise<void> {
+  await session.query('select pg_catalog.set_config(key, value, $2) from pg_catalog.json_each_text($1)', [
+    JSON.stringify(settings),
+    String(scope === 'transaction'),
+  ]);
+}
+
+/** What decides how values are read and printed. */
+export const TEXT_SETTINGS: Settings = {
+  timezone: 'UTC',
+  datestyle: 'ISO, MDY',
+  intervalstyle: 'postgres',
+  extra_float_digits: 1,
+  bytea_output: 'hex',
+  standard_conforming_strings: 'on',
+};
+
+/** A condition on `pg_namespace n`. */
+export const USER_SCHEMA = `n.nspname !~ '^pg_' and n.nspname <> 'information_schema'`;
+
+/** Names are qualified only outside the default schema. */
+export const shortName = (schema: string, name: string): string => (schema === 'public' ? name : `${schema}.${name}`);
