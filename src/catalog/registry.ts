@@ -1,3 +1,4 @@
+import { groupBy } from '../plan/collections.js';
 import type { SqlFunction } from '../plan/functions.js';
 import type { SqlType } from '../plan/types.js';
 
@@ -5,6 +6,8 @@ export interface Signature {
   /** The type that each argument is cast to. */
   readonly parameters: readonly SqlType[];
   readonly result: SqlType;
+  /** Which argument is a lambda, in a higher-order function. */
+  readonly lambdaAt?: number;
 }
 
 export interface Overload {
@@ -17,4 +20,19 @@ export interface Overload {
 export interface FunctionRegistry {
   overloads(name: string): readonly Overload[];
   names(): Iterable<string>;
+}
+
+export function registryOf(overloads: readonly Overload[]): FunctionRegistry {
+  const byName = groupBy(overloads, (overload) => overload.fn.name);
+  return { overloads: (name) => byName.get(name) ?? [], names: () => byName.keys() };
+}
+
+/** The added overloads win over those of the base that fit a call equally well. */
+export function extendRegistry(base: FunctionRegistry, overloads: readonly Overload[]): FunctionRegistry {
+  if (overloads.length === 0) return base;
+  const added = registryOf(overloads);
+  return {
+    overloads: (name) => [...added.overloads(name), ...base.overloads(name)],
+    names: () => new Set([...added.names(), ...base.names()]),
+  };
 }

@@ -9,6 +9,8 @@ export interface Environment {
   random(): number;
   /** Microseconds since 1970. */
   readonly now: number;
+  /** Charges the evaluation's budget for work that it cannot see, and raises an error once that is used up. */
+  spend(work: number): void;
 }
 
 /** What is known of a call before it sees any row. */
