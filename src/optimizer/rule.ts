@@ -18,6 +18,9 @@ interface RuleHeader {
   readonly state?: RuleState;
 }
 
+/** `bottom-up` by default. `top-down` goes on into the children of what was returned. */
+type Order = 'bottom-up' | 'top-down';
+
 export interface Rule extends Required<RuleHeader> {
   /** Makes the pass for one query. The pass may be called many times, and skips what it has already left alone. */
   prepare(context: RuleContext): (query: Query) => Query;
@@ -29,14 +32,14 @@ export interface Rule extends Required<RuleHeader> {
  */
 export interface OperatorRule<Kind extends PlanKind> extends RuleHeader {
   readonly on: Kind | readonly Kind[];
-  /** `bottom-up` by default. `top-down` goes on into the inputs of what was returned. */
-  readonly order?: 'bottom-up' | 'top-down';
+  readonly order?: Order;
   rewrite(plan: PlanOf<Kind>, context: RuleContext): Plan;
 }
 
-/** Called on each expression of the named kinds, children first. */
+/** Called on each expression of the named kinds. */
 export interface ExpressionRule<Kind extends ExprKind> extends RuleHeader {
   readonly onExpression: Kind | readonly Kind[];
+  readonly order?: Order;
   rewrite(expr: ExprOf<Kind>, context: RuleContext): Expr;
 }
 
@@ -55,7 +58,9 @@ export function defineRule<Kind extends ExprKind>(rule: ExpressionRule<Kind>): R
 export function defineRule(rule: QueryRule | OperatorRule<PlanKind> | ExpressionRule<ExprKind>): Rule {
   const prepare: Rule['prepare'] = (context) => {
     if ('onExpression' in rule) {
-      return rewriteExpressions(listOf(rule.onExpression), (expr) => rule.rewrite(expr, context));
+      return rewriteExpressions(listOf(rule.onExpression), rule.order === 'top-down', (expr) =>
+        rule.rewrite(expr, context),
+      );
     }
     if (rule.on === 'query') return (query) => rule.rewrite(query, context);
     return rewriteOperators(listOf(rule.on), rule.order === 'top-down', (plan) => rule.rewrite(plan, context));

@@ -34,12 +34,12 @@ export function rewriteOperators(kinds: readonly PlanKind[], topDown: boolean, r
   );
 }
 
-export function rewriteExpressions(kinds: readonly ExprKind[], rewrite: ExprMapper): Pass {
+export function rewriteExpressions(kinds: readonly ExprKind[], topDown: boolean, rewrite: ExprMapper): Pass {
   const mask = expressionMask(kinds);
+  const apply: ExprMapper = (expr) => (kinds.includes(expr.kind) ? returned(rewrite(expr)) : expr);
   const inExpr: ExprMapper = (expr) => {
     if ((expressionBits(expr) & mask) === 0) return expr;
-    const mapped = mapChildren(expr, inExpr);
-    return kinds.includes(mapped.kind) ? returned(rewrite(mapped)) : mapped;
+    return topDown ? mapChildren(apply(expr), inExpr) : apply(mapChildren(expr, inExpr));
   };
   return skippingPass(
     (plan) => (contentsOf(plan).expressions & mask) !== 0,

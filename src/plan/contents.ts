@@ -1,5 +1,5 @@
 import { memoize } from './collections.js';
-import type { Expr, ExprKind } from './expressions.js';
+import type { Expr, ExprKind, Subquery } from './expressions.js';
 import type { Plan, PlanKind } from './operators.js';
 import { isInteger, isNumeric, isString, type SqlType } from './types.js';
 import { childrenOf } from './walk-expr.js';
@@ -88,31 +88,37 @@ export function expressionBits(expr: Expr): number {
   return expr.kind === 'column' || expr.kind === 'literal' ? EXPRESSION_BITS[expr.kind] : compositeBits(expr);
 }
 
-function operatorsInside(expr: Expr): number {
-  if (!holds(expr, 'subquery')) return 0;
-  const own = expr.kind === 'subquery' ? contentsOf(expr.plan).operators : 0;
-  return childrenOf(expr).reduce((bits, child) => bits | operatorsInside(child), own);
-}
-
 interface Contents {
   readonly operators: number;
   readonly expressions: number;
+  /** How many operators. */
+  readonly size: number;
 }
 
 export const contentsOf = memoize((plan: Plan): Contents => {
   let operators = OPERATOR_BITS[plan.kind];
   let expressions = 0;
-  for (const expr of expressionsOf(plan)) {
-    expressions |= expressionBits(expr);
-    operators |= operatorsInside(expr);
-  }
-  for (const input of inputsOf(plan)) {
-    const below = contentsOf(input);
+  let size = 1;
+  const include = (subplan: Plan): void => {
+    const below = contentsOf(subplan);
     operators |= below.operators;
     expressions |= below.expressions;
+    size += below.size;
+  };
+  for (const expr of expressionsOf(plan)) {
+    expressions |= expressionBits(expr);
+    visitSubqueries(expr, (subquery) => include(subquery.plan));
   }
-  return { operators, expressions };
+  inputsOf(plan).forEach(include);
+  return { operators, expressions, size };
 });
+
+/** Visits the subqueries in an expression, left to right, but not those nested in their plans. */
+export function visitSubqueries(expr: Expr, visit: (subquery: Subquery) => void): void {
+  if (!holds(expr, 'subquery')) return;
+  for (const child of childrenOf(expr)) visitSubqueries(child, visit);
+  if (expr.kind === 'subquery') visit(expr);
+}
 
 export const holds = (expr: Expr, kind: ExprKind): boolean => (expressionBits(expr) & EXPRESSION_BITS[kind]) !== 0;
 export const planHolds = (plan: Plan, kind: ExprKind): boolean =>

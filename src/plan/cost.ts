@@ -1,4 +1,6 @@
 import type { Expr } from './expressions.js';
+import { areComparable, isInteger, typeName } from './types.js';
+import { childrenOf } from './walk-expr.js';
 
 /** Whether evaluating it again costs no more than reading a stored value back. */
 export function isCheap(expr: Expr): boolean {
@@ -8,7 +10,17 @@ export function isCheap(expr: Expr): boolean {
     case 'outer':
     case 'variable':
       return true;
+    case 'cast': {
+      const keepsValue = isInteger(expr.type) || typeName(expr.type) === 'text';
+      return keepsValue && areComparable(expr.operand.type, expr.type) && isCheap(expr.operand);
+    }
     default:
       return false;
   }
+}
+
+/** A rough price of one evaluation, in additions. */
+export function costOf(expr: Expr): number {
+  if (isCheap(expr)) return 0;
+  return childrenOf(expr).reduce((sum, child) => sum + costOf(child), expr.kind === 'call' ? expr.fn.cost : 1);
 }

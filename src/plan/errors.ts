@@ -28,6 +28,8 @@ export class LimitError extends PlanlockError {}
 /** What a database would raise while running the query, such as division by zero. */
 export class EvaluationError extends PlanlockError {}
 
+export const messageOf = (thrown: unknown): string => (thrown instanceof Error ? thrown.message : String(thrown));
+
 /** ` Did you mean "x"?` for the nearest name, or nothing when none is near. */
 export function didYouMean(name: string, candidates: Iterable<string>): string {
   let nearest: string | undefined;

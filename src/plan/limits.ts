@@ -9,6 +9,12 @@ export const LIMITS = {
   yamlAliases: 1000,
   /** Operators in a plan at any step. Inlining a chain of CTEs can double it at each link. */
   planOperators: 50_000,
+  /** Expression nodes in a plan that a batch of rules keeps changing. */
+  planExpressions: 2_000_000,
+  /** Rounds of one fixed-point batch. */
+  batchRounds: 100,
+  /** One pass of a plugin's rule over one query. */
+  pluginRuleSeconds: 5,
   /** Tables in one FROM clause. */
   joinedTables: 250,
   groupingSets: 4096,

@@ -56,6 +56,13 @@ export function columnOf(plan: Plan, id: Id): Column {
   return found;
 }
 
+/** The column as the operator's expressions see it, so for a join before null extension. Any nullable copy wins. */
+export function inputColumn(plan: Plan, id: Id): Column | undefined {
+  if (plan.kind !== 'join') return 'input' in plan ? columnsById(plan.input).get(id) : undefined;
+  const left = columnsById(plan.left).get(id);
+  return left?.nullable ? left : (columnsById(plan.right).get(id) ?? left);
+}
+
 /** What the input really produces. A reference to anything else is taken at its word. */
 export function nullabilityIn(input: Plan): NullabilityOf {
   const columns = columnsById(input);

@@ -1,20 +1,22 @@
 import { mapSame } from './collections.js';
-import { holds, planHolds } from './contents.js';
+import { holds, planHolds, visitSubqueries } from './contents.js';
 import type { Expr, Subquery } from './expressions.js';
 import type { Plan, Query, Result } from './operators.js';
-import { childrenOf, mapChildren } from './walk-expr.js';
+import { mapChildren } from './walk-expr.js';
 import { expressionsOf, inputsOf, mapExpressions, mapInputs, type PlanMapper } from './walk-plan.js';
 
 /** The subqueries in the operator's own expressions, left to right. Those nested in their plans are not listed. */
 export function subqueriesOf(plan: Plan): Subquery[] {
   const found: Subquery[] = [];
-  const search = (expr: Expr): void => {
-    if (!holds(expr, 'subquery')) return;
-    childrenOf(expr).forEach(search);
-    if (expr.kind === 'subquery') found.push(expr);
-  };
-  if (planHolds(plan, 'subquery')) expressionsOf(plan).forEach(search);
+  if (!planHolds(plan, 'subquery')) return found;
+  for (const expr of expressionsOf(plan)) visitSubqueries(expr, (subquery) => found.push(subquery));
   return found;
+}
+
+/** The operator's inputs, then the plans of its subqueries. */
+export function subplansOf(plan: Plan): readonly Plan[] {
+  if (!planHolds(plan, 'subquery')) return inputsOf(plan);
+  return [...inputsOf(plan), ...subqueriesOf(plan).map((subquery) => subquery.plan)];
 }
 
 /** Replaces the subqueries in the operator's own expressions. */
@@ -39,8 +41,7 @@ export function mapSubplans(plan: Plan, change: PlanMapper): Plan {
 /** Visits every operator, parents first, those in subqueries too. */
 export function visitPlan(plan: Plan, visit: (plan: Plan) => void): void {
   visit(plan);
-  for (const input of inputsOf(plan)) visitPlan(input, visit);
-  for (const subquery of subqueriesOf(plan)) visitPlan(subquery.plan, visit);
+  for (const subplan of subplansOf(plan)) visitPlan(subplan, visit);
 }
 
 /** Rewrites every operator, children first, those in subqueries too. */
