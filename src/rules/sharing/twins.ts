@@ -1,0 +1,76 @@
+import { at, memoize, uniqueBy } from '../../plan/collections.js';
+import { contentsOf } from '../../plan/contents.js';
+import { planFingerprint } from '../../plan/fingerprint.js';
+import type { IdSource } from '../../plan/ids.js';
+import type { Plan, Query, Reference, SharedPlan } from '../../plan/operators.js';
+import { copyPlan } from '../../plan/rename.js';
+import { schemaOf } from '../../plan/schema.js';
+import { inputsOf } from '../../plan/walk-plan.js';
+import { asResult, mapSubplans, subplansOf, treesOf, visitPlan } from '../../plan/walk-query.js';
+
+type Candidacy = (plan: Plan) => boolean;
+
+const firstSource: (plan: Plan) => string = memoize((plan: Plan) => {
+  if (plan.kind === 'scan') return plan.table.name;
+  const [input] = inputsOf(plan);
+  return input ? firstSource(input) : 'rows';
+});
+
+/** Equal for twins and cheap, so that only the few subtrees that may have a twin are fingerprinted. */
+function silhouette(plan: Plan): string {
+  const { size, operators, expressions } = contentsOf(plan);
+  return `${plan.kind} ${size} ${operators} ${expressions} ${firstSource(plan)}`;
+}
+
+/** The largest subtrees that occur more than once. What is inside them counts once, as it will be computed once. */
+function findTwins(query: Query, isCandidate: Candidacy): Set<Plan> {
+  const lookalikes = new Map<string, number>();
+  for (const tree of treesOf(query)) {
+    visitPlan(tree, (plan) => lookalikes.set(silhouette(plan), (lookalikes.get(silhouette(plan)) ?? 0) + 1));
+  }
+  const firsts = new Map<string, Plan>();
+  const twins = new Set<Plan>();
+  const visit = (plan: Plan): void => {
+    if (lookalikes.get(silhouette(plan)) !== 1 && isCandidate(plan)) {
+      const first = firsts.get(planFingerprint(plan));
+      if (first) return void twins.add(first).add(plan);
+      firsts.set(planFingerprint(plan), plan);
+    }
+    subplansOf(plan).forEach(visit);
+  };
+  treesOf(query).forEach(visit);
+  return twins;
+}
+
+/** A reference under the very ids of the subtree that it replaces, so that nothing above has to change. */
+function standIn(twin: Plan, shared: SharedPlan): Reference {
+  const sources = schemaOf(shared.plan);
+  const columns = schemaOf(twin).map((column, position) => ({ ...column, source: at(sources, position).id }));
+  return { kind: 'reference', shared: shared.id, columns: uniqueBy(columns, ({ id }) => id) };
+}
+
+/** Turns each set of identical candidates into one shared subplan. */
+export function shareTwins(query: Query, isCandidate: Candidacy, ids: IdSource): Query {
+  const twins = findTwins(query, isCandidate);
+  if (twins.size === 0) return query;
+
+  const shared: SharedPlan[] = [];
+  const byFingerprint = new Map<string, SharedPlan>();
+  const define = (twin: Plan): SharedPlan => {
+    const { plan } = copyPlan(mapSubplans(twin, replace), ids);
+    const definition = { id: ids.next(), name: `shared_${firstSource(twin)}`, plan, pinned: true };
+    shared.push(definition);
+    byFingerprint.set(planFingerprint(twin), definition);
+    return definition;
+  };
+  const replace = (plan: Plan): Plan =>
+    twins.has(plan)
+      ? standIn(plan, byFingerprint.get(planFingerprint(plan)) ?? define(plan))
+      : mapSubplans(plan, replace);
+
+  for (const definition of query.shared) {
+    const plan = replace(definition.plan);
+    shared.push({ ...definition, plan });
+  }
+  return { root: asResult(replace(query.root)), shared };
+}

@@ -1,0 +1,41 @@
+import { defineRule } from '../optimizer/rule.js';
+import { at } from '../plan/collections.js';
+import { isDeterministic } from '../plan/contents.js';
+import type { Branch, Case, Coalesce, Expr } from '../plan/expressions.js';
+import { sameExpr } from '../plan/fingerprint.js';
+import { caseWhen, coalesce, isFalse, isNullLiteral, isTrue, literal } from '../plan/make-expr.js';
+
+const canBeTaken = ({ when }: Branch): boolean => !isFalse(when) && !isNullLiteral(when);
+
+function simplifyCase(expr: Case): Expr {
+  let branches = expr.branches.filter(canBeTaken);
+  let { otherwise } = expr;
+  const certain = branches.findIndex(({ when }) => isTrue(when));
+  if (certain >= 0) [branches, otherwise] = [branches.slice(0, certain), at(branches, certain).then];
+  if (otherwise.kind === 'case') [branches, otherwise] = [[...branches, ...otherwise.branches], otherwise.otherwise];
+
+  const matters = ({ then }: Branch): boolean => !isDeterministic(then) || !sameExpr(then, otherwise);
+  branches = branches.slice(0, branches.findLastIndex(matters) + 1);
+  if (branches.length === 0) return otherwise;
+  const unchanged = branches.length === expr.branches.length && otherwise === expr.otherwise;
+  return unchanged ? expr : caseWhen(branches, otherwise, expr.type);
+}
+
+function simplifyCoalesce(expr: Coalesce): Expr {
+  const flat = expr.args
+    .flatMap((arg) => (arg.kind === 'coalesce' ? arg.args : [arg]))
+    .filter((arg) => !isNullLiteral(arg));
+  const certain = flat.findIndex((arg) => arg.kind === 'literal');
+  const args = certain >= 0 ? flat.slice(0, certain + 1) : flat;
+  if (args.length <= 1) return args[0] ?? literal(null, expr.type);
+  const unchanged = args.length === expr.args.length && args.every((arg, index) => arg === expr.args[index]);
+  return unchanged ? expr : coalesce(args, expr.type);
+}
+
+/** Only removes what no row reaches or what decides nothing, so no row evaluates anything that it did not before. */
+export const simplifyConditionals = defineRule({
+  name: 'simplify-conditionals',
+  description: 'Drops the branches of CASE and COALESCE that cannot be reached or make no difference.',
+  onExpression: ['case', 'coalesce'],
+  rewrite: (expr) => (expr.kind === 'case' ? simplifyCase(expr) : simplifyCoalesce(expr)),
+});
