@@ -1,0 +1,116 @@
+import manifest from '../../../package.json' with { type: 'json' };
+import type { Catalog } from '../../../src/catalog/catalog.js';
+import { explainQuery } from '../../../src/explain/explain-query.js';
+import { validatorFor, type Validator } from '../../../src/integrity/validator.js';
+import { IntegrityError } from '../../../src/optimizer/errors.js';
+import { optimize, type Optimized } from '../../../src/optimizer/optimize.js';
+import { uniqueBy } from '../../../src/plan/collections.js';
+import type { Query } from '../../../src/plan/operators.js';
+import { loadParser, type SqlParser } from '../../../src/sql/parser.js';
+import { loadCatalog } from '../../../src/sql/schema/load-catalog.js';
+import type { Case } from '../../suite/case.js';
+import type { Config } from '../../suite/config.js';
+import type { DataFolder } from '../../suite/data/data-folder.js';
+import { readSource } from '../../suite/read-source.js';
+import type { Engine, Evaluation, InputDigests, Planned, RuleInfo, Snapshot } from '../engine.js';
+import { BoundCase } from './bound-case.js';
+import { queryOf } from './case-query.js';
+import { invalidPlan } from './invalid-plan.js';
+import { schemaDigest } from './schema-digest.js';
+import { serialize } from './serialize.js';
+import { loadToolkit, type Toolkit } from './toolkit.js';
+
+const DEFAULT_REVIEW = ['memoize-branch-subexpressions', 'prune-duplicate-columns', 'share-subplans'];
+
+export class BuiltinEngine implements Engine {
+  readonly name = 'builtin';
+  readonly version = manifest.version;
+  readonly defaultReview = DEFAULT_REVIEW;
+  readonly rules: readonly RuleInfo[];
+  private readonly validate: Validator | undefined;
+  private lastCase?: BoundCase;
+  private dataFolder?: DataFolder;
+
+  constructor(
+    private readonly config: Config,
+    readonly toolkit: Toolkit,
+    readonly catalog: Catalog,
+    private readonly parser: SqlParser,
+  ) {
+    const rules = uniqueBy(
+      toolkit.batches.flatMap((batch) => batch.rules),
+      ({ name }) => name,
+    );
+    this.rules = rules.map(({ name, description, state }) => ({ name, description, state }));
+    this.validate = config.validation.enabled ? validatorFor(toolkit.checks) : undefined;
+  }
+
+  async plan(testCase: Case, rules: ReadonlySet<string>): Promise<Planned> {
+    const bound = await this.bind(testCase);
+    const { query, steps, idleAtEnd, times } = this.optimize(bound.query, rules);
+    const fired: Record<string, number> = {};
+    for (const { rule } of steps) fired[rule] = (fired[rule] ?? 0) + 1;
+
+    const canRun = this.config.data !== undefined;
+    const evaluator = (plan: Query): (() => Promise<Evaluation>) | undefined =>
+      canRun || bound.tables.length === 0 ? async () => bound.evaluate(plan, await this.data()) : undefined;
+    const snapshot = (plan: Query): Snapshot => ({ tree: () => explainQuery(plan), evaluate: evaluator(plan) });
+    return {
+      tree: explainQuery(query),
+      fired,
+      ruleTimes: times,
+      counted: true,
+      evaluate: evaluator(query),
+      inputs: () => this.inputsOf(bound),
+      trace: () => ({
+        input: snapshot(bound.query),
+        steps: steps.map(({ query: after, ...step }) => ({ ...step, ...snapshot(after) })),
+        idleAtEnd,
+      }),
+      serialize: (format) => serialize(query, format),
+    };
+  }
+
+  async close(): Promise<void> {
+    this.lastCase = undefined;
+  }
+
+  private async bind(testCase: Case): Promise<BoundCase> {
+    if (this.lastCase?.testCase === testCase) return this.lastCase;
+    const query = await queryOf(testCase, this.catalog, this.parser);
+    return (this.lastCase = new BoundCase(testCase, query, this.config.limits.work));
+  }
+
+  private optimize(query: Query, enabled: ReadonlySet<string>): Optimized {
+    const { batches } = this.toolkit;
+    const { functions } = this.catalog;
+    try {
+      return optimize(query, { batches, enabled, functions, validate: this.validate, clock: () => performance.now() });
+    } catch (error) {
+      throw error instanceof IntegrityError ? invalidPlan(error) : error;
+    }
+  }
+
+  private async data(): Promise<DataFolder | undefined> {
+    if (this.config.data === undefined) return undefined;
+    return (this.dataFolder ??= (await import('../../suite/data/data-folder.js')).openData(
+      this.config.data,
+      this.config.cwd,
+    ));
+  }
+
+  private async inputsOf({ testCase, query, tables }: BoundCase): Promise<InputDigests> {
+    return {
+      schema: schemaDigest(testCase, query, this.catalog, this.config.dialect),
+      data: await (await this.data())?.digest(tables.map(({ name }) => name)),
+    };
+  }
+}
+
+export async function openBuiltin(config: Config): Promise<BuiltinEngine> {
+  const { dialect, cwd } = config;
+  const [toolkit, parser] = await Promise.all([loadToolkit(config), loadParser(dialect)]);
+  const sources = config.schema.map((file) => readSource(file, cwd));
+  const catalog = await loadCatalog(sources, { dialect, functions: toolkit.functions });
+  return new BuiltinEngine(config, toolkit, catalog, parser);
+}

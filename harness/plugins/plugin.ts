@@ -1,0 +1,22 @@
+import type { Overload } from '../../src/catalog/registry.js';
+import type { IntegrityCheck } from '../../src/integrity/check.js';
+import type { Rule } from '../../src/optimizer/rule.js';
+
+/** A rule and its place: at the end of a batch, or next to another rule. Give one of the three. */
+export interface PlacedRule {
+  readonly rule: Rule;
+  readonly batch?: string;
+  readonly before?: string;
+  readonly after?: string;
+}
+
+/** The default export of a module that `plugins` names. */
+export interface Plugin {
+  /** A rule without a place runs right after constant folding, and until the plan settles. */
+  readonly rules?: readonly (Rule | PlacedRule)[];
+  readonly functions?: readonly Overload[];
+  readonly checks?: readonly IntegrityCheck[];
+}
+
+/** Only gives the plugin its type. */
+export const definePlugin = (plugin: Plugin): Plugin => plugin;

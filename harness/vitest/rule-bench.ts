@@ -1,0 +1,102 @@
+import { builtinFunctions } from '../../src/catalog/builtins.js';
+import type { Catalog, Dialect } from '../../src/catalog/catalog.js';
+import { extendRegistry, type Overload } from '../../src/catalog/registry.js';
+import { parseValue } from '../../src/catalog/values/parse.js';
+import type { TableData } from '../../src/evaluate/table-data.js';
+import { explainQuery } from '../../src/explain/explain-query.js';
+import type { PlanNode } from '../../src/explain/tree.js';
+import { builtinChecks, validatorFor } from '../../src/integrity/validator.js';
+import { IntegrityError } from '../../src/optimizer/errors.js';
+import { optimize } from '../../src/optimizer/optimize.js';
+import type { Batch, Rule } from '../../src/optimizer/rule.js';
+import { at } from '../../src/plan/collections.js';
+import { InputError } from '../../src/plan/errors.js';
+import { LIMITS } from '../../src/plan/limits.js';
+import type { Query } from '../../src/plan/operators.js';
+import { snippetOf } from '../../src/plan/source.js';
+import type { Table } from '../../src/plan/table.js';
+import { loadParser } from '../../src/sql/parser.js';
+import { loadCatalog } from '../../src/sql/schema/load-catalog.js';
+import { queryOf } from '../engines/builtin/case-query.js';
+import { evaluationOf } from '../engines/builtin/evaluation.js';
+import { invalidPlan } from '../engines/builtin/invalid-plan.js';
+import type { Evaluation } from '../engines/engine.js';
+import type { CaseInput } from '../suite/case.js';
+import { parseYaml } from '../suite/yaml/parse-yaml.js';
+
+type Cell = string | number | bigint | boolean | null;
+
+export interface RuleBenchOptions {
+  /** DDL. */
+  readonly schema: string;
+  /** Each table's rows. A table that is left out is empty. */
+  readonly data?: Readonly<Record<string, readonly (readonly Cell[])[]>>;
+  readonly dialect?: Dialect;
+  readonly functions?: readonly Overload[];
+  /** Rules that first bring each plan into the shape that this one meets. They run until it settles. */
+  readonly after?: readonly Rule[];
+  /** `fixed-point` for a rule that needs several passes. By default, one must do. */
+  readonly repeat?: Batch['repeat'];
+}
+
+/** SQL, or the text of a YAML case with `plan:`. Its own `after` replaces the common one. */
+export type RuleInput = ({ readonly sql: string } | { readonly yaml: string }) & Pick<RuleBenchOptions, 'after'>;
+
+export interface Outcome {
+  readonly query: Query;
+  readonly fired: boolean;
+  readonly tree: PlanNode;
+  evaluate(): Evaluation;
+}
+
+function caseInput(input: RuleInput): CaseInput {
+  if ('sql' in input) return { kind: 'sql', sql: snippetOf({ path: 'sql', text: input.sql }) };
+  return { kind: 'plan', document: parseYaml({ path: 'yaml', text: input.yaml }) };
+}
+
+function tableData(table: Table, rows: readonly (readonly Cell[])[] = []): TableData {
+  if (rows.some((row) => row.length !== table.columns.length)) {
+    throw new InputError(`each row of ${table.name} needs ${table.columns.length} values`);
+  }
+  return {
+    rowCount: rows.length,
+    column: (ordinal) =>
+      rows.map((row) =>
+        row[ordinal] === null ? null : parseValue(String(row[ordinal]), at(table.columns, ordinal).type),
+      ),
+  };
+}
+
+function applyBatch(query: Query, batch: Batch, catalog: Catalog, { data }: RuleBenchOptions): Outcome {
+  const enabled = new Set(batch.rules.map(({ name }) => name));
+  const validate = validatorFor(builtinChecks({ nullability: true }));
+  try {
+    const after = optimize(query, { batches: [batch], enabled, functions: catalog.functions, validate }).query;
+    const tables = (table: Table): TableData => tableData(table, data?.[table.name]);
+    const evaluate = (): Evaluation => evaluationOf(after, { tables, seed: 'rule', workLimit: LIMITS.work });
+    return { query: after, fired: after !== query, tree: explainQuery(after), evaluate };
+  } catch (error) {
+    throw error instanceof IntegrityError ? invalidPlan(error) : error;
+  }
+}
+
+type RuleBench = (input: RuleInput) => Promise<Record<'before' | 'after' | 'again', Outcome>>;
+
+/** Applies one rule to an input, and then once more, with every integrity check on. */
+export function openRuleBench(rule: Rule, options: RuleBenchOptions): RuleBench {
+  const { schema, dialect = 'postgres', functions = [], repeat = 'once' } = options;
+  let loading: Promise<Catalog> | undefined;
+  return async (input) => {
+    const registry = extendRegistry(builtinFunctions(), functions);
+    const catalog = await (loading ??= loadCatalog([{ path: 'schema', text: schema }], {
+      dialect,
+      functions: registry,
+    }));
+    const bound = await queryOf({ input: caseInput(input), parameters: {} }, catalog, await loadParser(dialect));
+    const preparation: Batch = { name: 'after', repeat: 'fixed-point', rules: input.after ?? options.after ?? [] };
+    const tested: Batch = { name: 'test', repeat, rules: [rule] };
+    const before = applyBatch(bound, preparation, catalog, options);
+    const after = applyBatch(before.query, tested, catalog, options);
+    return { before, after, again: applyBatch(after.query, tested, catalog, options) };
+  };
+}
