@@ -10,6 +10,8 @@ export interface RuleSwitches {
 /** planlock.yaml with its defaults filled in and its paths absolute. Plain data, so that a worker can be sent it. */
 export interface Config {
   readonly file: string;
+  /** Messages show paths relative to this. */
+  readonly cwd: string;
   readonly engine: EngineSettings;
   readonly dialect: Dialect;
   /** Files in the order in which they apply. */

@@ -1,0 +1,45 @@
+import { basename, dirname } from 'node:path';
+import { InputError } from '../../../src/plan/errors.js';
+import type { Config } from '../config.js';
+import { filesUnder, kindOf } from '../files.js';
+import { isDownMigration } from '../migrations.js';
+import { displayPath, relativePath } from '../paths.js';
+import { CASE_EXTENSION } from './case-id.js';
+
+export interface CaseFile {
+  readonly path: string;
+  /** Its path under `queries`, without the extension. */
+  readonly id: string;
+}
+
+/** What lies beside the cases when `queries` is a project's own folder. */
+const PROJECT_FILE =
+  /^(?:planlock(?:\..+)?\.ya?ml|package(?:-lock)?\.json|pnpm-\w+\.yaml|[jt]sconfig.*\.json|sqlc\.(?:ya?ml|json))$/;
+
+function nonCaseTest(config: Config): (path: string) => boolean {
+  const { engine } = config;
+  const statistics = engine.name === 'postgres' ? engine.statistics : undefined;
+  const named = new Set([config.file, statistics, ...config.schema, ...config.plugins]);
+  const schemaFolders = new Set(config.schema.map((file) => dirname(file)));
+  const schemaNames = new Set(config.schema.map((file) => basename(file)));
+  return (path) =>
+    named.has(path) ||
+    PROJECT_FILE.test(basename(path)) ||
+    (schemaFolders.has(dirname(path)) && isDownMigration(basename(path), schemaNames));
+}
+
+/** The files that hold cases, sorted by path. */
+export function caseFilesOf(config: Config): CaseFile[] {
+  const { queries, cwd } = config;
+  const kind = kindOf(queries);
+  if (!kind) {
+    throw new InputError(`the folder ${displayPath(queries, cwd)} does not exist. Set "queries" in the config`);
+  }
+  const root = kind === 'file' ? dirname(queries) : queries;
+  const holdsNoCases = (folder: string): boolean => folder === config.golden || folder === config.data;
+  const isNonCase = nonCaseTest(config);
+  return (kind === 'file' ? [queries] : filesUnder(queries, cwd, holdsNoCases))
+    .filter((path) => CASE_EXTENSION.test(path) && !isNonCase(path))
+    .sort()
+    .map((path) => ({ path, id: relativePath(root, path).replace(CASE_EXTENSION, '').normalize('NFC') }));
+}

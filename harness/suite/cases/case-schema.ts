@@ -1,0 +1,33 @@
+import * as v from 'valibot';
+import { policiesSchema } from '../../policy/policy-schema.js';
+import { count, field, names, text } from '../yaml/fields.js';
+
+const parameterValue = v.nullable(v.union([v.string(), v.number(), v.boolean()]));
+
+export const parametersSchema = v.union([v.array(parameterValue), v.record(v.string(), parameterValue)]);
+
+const expectations = v.strictObject({
+  fires: field(names, 'Rules that must change the plan in the variant "on".'),
+  'not-fires': field(names, 'Rules that must leave the plan alone in the variant "on".'),
+  evaluations: field(
+    v.record(v.string(), v.record(v.string(), count)),
+    'How often each function is evaluated, by variant: { udf: { on: 5, off: 10 } }.',
+  ),
+  invalid: field(text, 'The integrity check that must fail. The golden holds its message.'),
+});
+
+/** The inside of `plan` and `shared` is checked when the plan is built, so that it fails only its own case. */
+export const caseSchema = v.strictObject({
+  name: field(v.union([text, v.number()]), "In a list of cases, what is added to the file's id."),
+  description: field(v.string(), 'For the reader. It has no effect.'),
+  sql: field(text, 'One SQL query.'),
+  plan: field(v.unknown(), 'A plan, as nested operators.'),
+  shared: field(v.unknown(), 'Named subplans, which the plan reads through "reference".'),
+  expect: field(expectations, 'What must hold whatever the golden says.'),
+  parameters: field(parametersSchema, 'Values for $1 and :name, as a list or a map.'),
+  policies: v.optional(policiesSchema),
+  enable: field(names, 'Rules switched on for this case, in every variant.'),
+  disable: field(names, 'Rules switched off for this case, in every variant.'),
+});
+
+export type WrittenCase = v.InferOutput<typeof caseSchema>;

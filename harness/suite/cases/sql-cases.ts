@@ -1,0 +1,66 @@
+import type { Dialect } from '../../../src/catalog/catalog.js';
+import { InputError } from '../../../src/plan/errors.js';
+import { snippetOf, spanIn, type Snippet, type Source } from '../../../src/plan/source.js';
+import type { Token } from '../../../src/sql/scanner.js';
+import { scanScript, snippetOver } from '../../../src/sql/statements.js';
+import type { Case } from '../case.js';
+import { idPart } from './case-id.js';
+
+const NAME = /^--\s*name\s*:\s*/;
+const PARAMETERS = /^--\s*parameters\s*:\s*(?=[[{])/;
+/** sqlc writes what a query returns after its name. */
+const SQLC_KIND = /\s:(?:one|many|exec\w*|batch\w*|copyfrom)$/;
+
+function startsLine({ text }: Source, { start }: Token): boolean {
+  let offset = start;
+  while (text[offset - 1] === ' ' || text[offset - 1] === '\t') offset--;
+  return offset === 0 || text[offset - 1] === '\n';
+}
+
+/** What follows the marker, in each comment that has it on a line of its own. */
+function directives(source: Source, comments: readonly Token[], marker: RegExp): Snippet[] {
+  return comments.flatMap((comment) => {
+    const found = marker.exec(comment.text);
+    return found && startsLine(source, comment)
+      ? [snippetOf(source, comment.start + found[0].length, comment.end)]
+      : [];
+  });
+}
+
+const withoutQuery = (name: Snippet): InputError =>
+  new InputError(`the case "${name.text.trim()}" has no query`, spanIn(name));
+
+function nameIn(source: Source, comments: readonly Token[]): string | undefined {
+  const [name, another] = directives(source, comments, NAME);
+  if (name && another) throw withoutQuery(name);
+  return name && idPart(name.text.trimEnd().replace(SQLC_KIND, '').trimEnd(), spanIn(name));
+}
+
+async function parametersOf(source: Source, comments: readonly Token[]): Promise<Case['parameters']> {
+  const [written, again] = directives(source, comments, PARAMETERS);
+  if (again) throw new InputError('this query already has parameters: give them all on one line', spanIn(again));
+  return written ? (await import('./parameters.js')).parametersInComment(written) : {};
+}
+
+/** One case a statement. A statement takes the file's own id only if it is alone there and has no name. */
+export async function sqlCases(source: Source, fileId: string, dialect: Dialect): Promise<Case[]> {
+  const isName = (comment: Token): boolean => directives(source, [comment], NAME).length > 0;
+  const { statements, trailingComments } = scanScript(source, dialect, isName);
+  const [dangling] = directives(source, trailingComments, NAME);
+  if (dangling) throw withoutQuery(dangling);
+  const cases: Case[] = [];
+  for (const { tokens, comments } of statements) {
+    const sql = snippetOver(source, tokens);
+    const name = nameIn(source, comments) ?? (statements.length > 1 ? cases.length + 1 : undefined);
+    cases.push({
+      id: name === undefined ? fileId : `${fileId}/${name}`,
+      span: spanIn(sql),
+      input: { kind: 'sql', sql },
+      expect: {},
+      parameters: await parametersOf(source, comments),
+      enable: [],
+      disable: [],
+    });
+  }
+  return cases;
+}

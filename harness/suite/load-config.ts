@@ -1,0 +1,122 @@
+import { dirname, join, resolve } from 'node:path';
+import * as v from 'valibot';
+import { didYouMean, InputError } from '../../src/plan/errors.js';
+import { LIMITS } from '../../src/plan/limits.js';
+import type { DocumentPath } from '../../src/plan/source.js';
+import { engineSchema, resolveEnginePaths, type EngineSettings } from '../engines/engine-settings.js';
+import { configSchema, type WrittenConfig } from './config-schema.js';
+import { expandVariables, parseConfig, type Variables } from './config-variables.js';
+import type { Config } from './config.js';
+import { kindOf } from './files.js';
+import { migrationsIn } from './migrations.js';
+import { displayPath } from './paths.js';
+import { readSource } from './read-source.js';
+import type { YamlDocument } from './yaml/parse-yaml.js';
+import { validate } from './yaml/validate.js';
+
+export interface ConfigOptions {
+  readonly cwd: string;
+  readonly env: Variables;
+  /** `--golden`, relative to `cwd`. */
+  readonly golden?: string;
+  /** `--engine`. */
+  readonly engine?: string;
+}
+
+const ENGINE_NAMES: readonly EngineSettings['name'][] = ['builtin', 'duckdb', 'postgres', 'spark', 'command'];
+
+export function configIn(folder: string): string | undefined {
+  return ['planlock.yaml', 'planlock.yml'].map((name) => join(folder, name)).find((file) => kindOf(file) === 'file');
+}
+
+function findUpward(folder: string): string {
+  const found = configIn(folder);
+  if (found) return found;
+  if (dirname(folder) !== folder) return findUpward(dirname(folder));
+  throw new InputError('there is no planlock.yaml in this folder or above it. Run "planlock init", or pass --config');
+}
+
+function findConfig(file: string | undefined, cwd: string): string {
+  if (file === undefined) return findUpward(resolve(cwd));
+  const path = resolve(cwd, file);
+  const found = kindOf(path) === 'file' ? path : configIn(path);
+  if (found) return found;
+  throw new InputError(`there is no config at ${displayPath(path, cwd)}. Run "planlock init" to write one`);
+}
+
+export function engineNamed(name: string): EngineSettings {
+  const result = v.safeParse(engineSchema, name);
+  if (result.success) return result.output;
+  if (name === 'command') throw new InputError('the engine "command" needs its program, under "engine" in the config');
+  const advice = didYouMean(name, ENGINE_NAMES) || ` The engines are ${ENGINE_NAMES.join(', ')}.`;
+  throw new InputError(`unknown engine "${name}".${advice}`);
+}
+
+/** The settings of an engine that `--engine` replaces are dropped first, so that their variables need not be set. */
+function readSettings(document: YamlDocument, { env, engine }: ConfigOptions): WrittenConfig {
+  const written = document.value ?? {};
+  const configured = document.within(['engine', 'name']).value ?? document.within(['engine']).value;
+  const replaced = engine !== undefined && configured !== undefined && configured !== engine;
+  const kept = replaced ? { ...written, engine: undefined } : written;
+  return validate(configSchema, document, 'the config', expandVariables(kept, env, document));
+}
+
+/** Backslashes count as slashes, so that a config written on Windows works everywhere. */
+const pathFrom = (folder: string, written: string): string => resolve(folder, written.replaceAll('\\', '/'));
+
+function schemaFiles(written: WrittenConfig, document: YamlDocument, folder: string, cwd: string): string[] {
+  const queries = pathFrom(folder, written.queries ?? 'queries');
+  const filesAt = (entry: string, where: DocumentPath): string[] => {
+    const path = pathFrom(folder, entry);
+    const kind = kindOf(path);
+    const files = kind === 'folder' ? migrationsIn(path, cwd, (inner) => inner === queries) : [path];
+    if (kind && files.length > 0) return files;
+    const problem = kind ? 'holds no .sql file' : 'does not exist';
+    throw new InputError(`the schema ${displayPath(path, cwd)} ${problem}`, document.spanAt(where));
+  };
+  if (written.schema !== undefined) {
+    return [...new Set([written.schema].flat().flatMap((entry, index) => filesAt(entry, ['schema', index])))];
+  }
+  const usual = join(folder, 'schema.sql');
+  return kindOf(usual) === 'file' ? [usual] : [];
+}
+
+function variantsOf({ variants, review }: WrittenConfig, document: YamlDocument): Config['variants'] {
+  if (!variants) return undefined;
+  if (review?.length) {
+    const message = '"review" has no effect beside "variants", which replaces "on" and "off": keep one of them';
+    throw new InputError(message, document.keySpanAt(['review']));
+  }
+  return Object.fromEntries(
+    Object.entries(variants).map(([name, rules]) => [
+      name,
+      { enable: rules?.enable ?? [], disable: rules?.disable ?? [] },
+    ]),
+  );
+}
+
+/** Reads `file`, or else the nearest planlock.yaml at or above the working folder. */
+export async function loadConfig(file: string | undefined, options: ConfigOptions): Promise<Config> {
+  const { cwd } = options;
+  const path = findConfig(file, cwd);
+  const folder = dirname(path);
+  const document = parseConfig(readSource(path, cwd));
+  const written = readSettings(document, options);
+  return {
+    file: path,
+    cwd,
+    engine: resolveEnginePaths(written.engine ?? engineNamed(options.engine ?? 'builtin'), folder),
+    dialect: written.dialect ?? 'postgres',
+    schema: schemaFiles(written, document, folder, cwd),
+    data: written.data && pathFrom(folder, written.data),
+    queries: pathFrom(folder, written.queries ?? 'queries'),
+    golden: options.golden === undefined ? pathFrom(folder, written.golden ?? 'golden') : resolve(cwd, options.golden),
+    review: written.review,
+    variants: variantsOf(written, document),
+    validation: { enabled: true, nullability: false, ...written.validation },
+    plugins: (written.plugins ?? []).map((plugin) => pathFrom(folder, plugin)),
+    policies: written.policies,
+    estimates: { tolerance: 0.2, ...written.estimates },
+    limits: { work: LIMITS.work, timeout: 60, ...written.limits },
+  };
+}

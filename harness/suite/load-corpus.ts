@@ -1,0 +1,70 @@
+import { extname } from 'node:path';
+import { at, groupBy } from '../../src/plan/collections.js';
+import { InputError, PlanlockError } from '../../src/plan/errors.js';
+import { positionOf, type Source } from '../../src/plan/source.js';
+import type { Case, Corpus, LoadFailure } from './case.js';
+import { caseFilesOf, type CaseFile } from './cases/case-files.js';
+import { idPart } from './cases/case-id.js';
+import { sqlCases } from './cases/sql-cases.js';
+import type { Config } from './config.js';
+import { readSource } from './read-source.js';
+import { fileMatcherFor, matcherFor } from './select-cases.js';
+
+function substraitCase(source: Source, id: string): Case {
+  const input = { kind: 'substrait', source } as const;
+  return { id, span: { source, offset: 0 }, input, expect: {}, parameters: {}, enable: [], disable: [] };
+}
+
+async function parseCases(source: Source, id: string, { dialect }: Config): Promise<Case[]> {
+  switch (extname(source.path).toLowerCase()) {
+    case '.sql':
+      return sqlCases(source, id, dialect);
+    case '.json':
+      return [substraitCase(source, id)];
+    default:
+      return (await import('./cases/yaml-cases.js')).yamlCases(source, id, dialect);
+  }
+}
+
+async function casesIn(file: CaseFile, config: Config): Promise<Case[]> {
+  const source = readSource(file.path, config.cwd);
+  const start = { source, offset: 0 };
+  const cases = await parseCases(source, idPart(file.id, start), config);
+  if (cases.length === 0) throw new InputError('this file holds no case: add one, or delete the file', start);
+  return cases;
+}
+
+function collision(first: Case, other: Case): InputError {
+  const { file, line } = positionOf(first.span);
+  const clash =
+    first.id === other.id
+      ? `the id "${other.id}" is already taken by ${file}:${line}`
+      : `the id "${other.id}" differs only in letter case from "${first.id}" at ${file}:${line}`;
+  return new InputError(`${clash}, so they would share a golden. Rename one`, other.span);
+}
+
+const byId = (a: { id: string }, b: { id: string }): number => (a.id < b.id ? -1 : Number(a.id > b.id));
+
+/** The suite's cases, or those that the patterns select. A file that cannot be read fails alone. */
+export async function loadCorpus(config: Config, patterns: readonly string[] = []): Promise<Corpus> {
+  const mayHoldSelected = fileMatcherFor(patterns);
+  const isSelected = matcherFor(patterns);
+  const loaded: Case[][] = [];
+  const failures: LoadFailure[] = [];
+  for (const file of caseFilesOf(config).filter(({ id }) => mayHoldSelected(id))) {
+    try {
+      loaded.push(await casesIn(file, config));
+    } catch (error) {
+      if (!(error instanceof PlanlockError)) throw error;
+      failures.push({ id: file.id, error });
+    }
+  }
+  const cases: Case[] = [];
+  for (const rivals of groupBy(loaded.flat(), ({ id }) => id.toLowerCase()).values()) {
+    const ids = new Set(rivals.map(({ id }) => id).filter(isSelected));
+    if (ids.size === 0) continue;
+    if (rivals.length === 1) cases.push(at(rivals, 0));
+    else for (const id of ids) failures.push({ id, error: collision(at(rivals, 0), at(rivals, 1)) });
+  }
+  return { cases: cases.sort(byId), failures: failures.sort(byId) };
+}

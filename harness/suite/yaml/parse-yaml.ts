@@ -1,0 +1,82 @@
+import { isNode, isScalar, isSeq, parseAllDocuments, type YAMLError } from 'yaml';
+import { InputError, LimitError } from '../../../src/plan/errors.js';
+import { snippetOf } from '../../../src/plan/source.js';
+import type { DocumentPath, LocatedDocument, Snippet, Source, Span } from '../../../src/plan/source.js';
+import { scalarSnippet } from './scalar-snippet.js';
+import { spanOf, TOO_DEEP, Tree } from './tree.js';
+
+export interface YamlDocument extends LocatedDocument {
+  /** Where the value at the path starts, or that of its nearest ancestor. */
+  spanAt(path: DocumentPath): Span;
+  /** Where the last key of the path is written. */
+  keySpanAt(path: DocumentPath): Span;
+  /** The part at the path, as a document of its own. */
+  within(path: DocumentPath): YamlDocument;
+}
+
+class Located implements YamlDocument {
+  constructor(
+    private readonly tree: Tree,
+    private readonly root: unknown,
+    readonly value: unknown,
+  ) {}
+
+  snippetAt(path: DocumentPath): Snippet {
+    const node = this.nodeAt(path);
+    if (isScalar(node)) return scalarSnippet(node, this.tree.source);
+    const [start, end] = (isNode(node) && node.range) || [0, 0];
+    return snippetOf(this.tree.source, start, end);
+  }
+
+  spanAt(path: DocumentPath): Span {
+    return spanOf(this.tree.source, this.nodeAt(path));
+  }
+
+  keySpanAt(path: DocumentPath): Span {
+    const key = this.tree.pairIn(this.nodeAt(path.slice(0, -1)), path.at(-1))?.key;
+    if (!isScalar(key) || !key.range) return this.spanAt(path);
+    return { ...spanOf(this.tree.source, key), length: key.range[1] - key.range[0] };
+  }
+
+  within(path: DocumentPath): YamlDocument {
+    const value = path.reduce((parent, step) => Reflect.get(Object(parent), step), this.value);
+    return new Located(this.tree, this.nodeAt(path), value);
+  }
+
+  private nodeAt(path: DocumentPath): unknown {
+    let node = this.root;
+    for (const step of path) {
+      const child = isSeq(node) ? node.items[Number(step)] : this.tree.pairIn(node, step)?.value;
+      if (!child) break;
+      node = this.tree.resolved(child);
+    }
+    return node;
+  }
+}
+
+const ADVICE: Partial<Record<YAMLError['code'], string>> = {
+  BLOCK_AS_IMPLICIT_KEY: '. Check the indentation, and put text that holds ": " in quotes or in a | block',
+  TAB_AS_INDENT: '. Indent with spaces',
+};
+
+function syntaxError({ code, message, pos }: YAMLError, source: Source): Error {
+  const span = { source, offset: Math.min(pos[0], source.text.length) };
+  if (code === 'RESOURCE_EXHAUSTION') return new LimitError(TOO_DEEP, span);
+  return new InputError(`this is not valid YAML: ${message}${ADVICE[code] ?? ''}`, span);
+}
+
+/** `text` stands in for the source's own, character for character. An empty file's value is null. */
+export function parseYaml(source: Source, text = source.text): YamlDocument {
+  const documents = parseAllDocuments(text, { schema: 'core', merge: false, uniqueKeys: false, prettyErrors: false });
+  const [error] = documents.flatMap(({ errors, warnings }) => [
+    ...errors,
+    ...warnings.filter((warning) => warning.code === 'TAG_RESOLVE_FAILED'),
+  ]);
+  if (error) throw syntaxError(error, source);
+  const [root, second] = documents
+    .map(({ contents }) => contents)
+    .filter((node) => !isScalar(node) || node.value !== null);
+  if (second) throw new InputError('a file holds one YAML document: make these a list', spanOf(source, second));
+  const tree = new Tree(source);
+  return new Located(tree, root, tree.valueOf(root));
+}

@@ -1,0 +1,159 @@
+import type { Dialect } from '../catalog/catalog.js';
+import { at } from '../plan/collections.js';
+import { InputError } from '../plan/errors.js';
+import { snippetOf, type Snippet, type Source } from '../plan/source.js';
+import { keywordOf, Scanner, tokenize, type Token } from './scanner.js';
+
+export interface Statement {
+  /** At least one. Comments and the closing semicolon are not among them. */
+  readonly tokens: readonly Token[];
+  /** The comments between the statement before and this one. */
+  readonly comments: readonly Token[];
+}
+
+export interface Script {
+  readonly statements: readonly Statement[];
+  readonly trailingComments: readonly Token[];
+}
+
+/** Whether a comment starts a new statement even though no semicolon closed the last. */
+type Heading = (comment: Token) => boolean;
+
+const MIGRATION_SECTION = /^--\s*(?:\+goose\s+|\+migrate\s+|migrate:)(up|down)\b/i;
+const PSQL_INCLUDE = /^(?:i|ir|include|include_relative)\s/;
+const QUERY_STARTS = new Set(['select', 'with', 'values', 'table', '(']);
+const AWAITS_QUERY = new Set(['union', 'intersect', 'except', 'all', 'distinct', 'as', 'from', 'join', 'in', ',']);
+
+/** Splits as psql and the mysql client do. It leaves out their own commands, and the down half of a migration. */
+class Splitter {
+  private readonly scanner: Scanner;
+  private readonly statements: Statement[] = [];
+  private tokens: Token[] = [];
+  private leading: Token[] = [];
+  /** Those since the last token. */
+  private comments: Token[] = [];
+  private parentheses = 0;
+  private blocks = 0;
+  private delimiter = ';';
+  private inDownMigration = false;
+
+  constructor(
+    private readonly source: Source,
+    private readonly dialect: Dialect,
+    private readonly isHeading?: Heading,
+  ) {
+    this.scanner = new Scanner(source.text, dialect);
+  }
+
+  split(): Script {
+    for (let token = this.scanner.next(); token; token = this.scanner.next()) {
+      if (token.kind === 'unclosed') throw this.error(token, `this ${unclosedName(token)} is never closed`);
+      if (token.kind === 'comment') this.addComment(token);
+      else if (!this.skipClientCommand(token) && !this.closeAtDelimiter(token)) this.add(token);
+    }
+    this.close();
+    return { statements: this.statements, trailingComments: this.comments };
+  }
+
+  private addComment(comment: Token): void {
+    const section = MIGRATION_SECTION.exec(comment.text)?.[1];
+    if (section) {
+      this.close();
+      this.inDownMigration = section.toLowerCase() === 'down';
+    }
+    this.comments.push(comment);
+  }
+
+  private skipClientCommand(token: Token): boolean {
+    if (this.tokens.length > 0) return false;
+    if (this.dialect === 'mysql' && keywordOf(token) === 'delimiter') {
+      this.delimiter = this.scanner.restOfLine().trim() || ';';
+      return true;
+    }
+    if (token.text !== '\\') return false;
+    if (PSQL_INCLUDE.test(this.scanner.restOfLine())) {
+      throw this.error(token, 'psql includes are not followed: list that file under "schema" in the config instead');
+    }
+    return true;
+  }
+
+  private closeAtDelimiter(token: Token): boolean {
+    const { delimiter, source } = this;
+    // A delimiter such as $$ can be the tail of a word.
+    const isTail = token.kind === 'word' && token.text.endsWith(delimiter);
+    const start = isTail ? token.end - delimiter.length : token.start;
+    if (!source.text.startsWith(delimiter, start) || this.holdsStatements()) return false;
+    if (start > token.start) this.add({ ...token, text: source.text.slice(token.start, start), end: start });
+    this.scanner.offset = start + delimiter.length;
+    if (this.keyword(0) === 'copy' && this.tokens.some((word) => keywordOf(word) === 'stdin')) this.skipCopyData();
+    this.close();
+    return true;
+  }
+
+  private holdsStatements(): boolean {
+    return this.blocks > 0 || (this.parentheses > 0 && (this.keyword(1) === 'rule' || this.keyword(3) === 'rule'));
+  }
+
+  private skipCopyData(): void {
+    const end = this.source.text.indexOf('\n\\.', this.scanner.offset);
+    this.scanner.offset = end < 0 ? this.source.text.length : end + 3;
+    this.tokens = [];
+  }
+
+  private add(token: Token): void {
+    const keyword = keywordOf(token);
+    if (this.tokens.length > 0 && this.followsHeading(keyword)) this.close();
+    if (this.tokens.length === 0) this.leading = this.comments;
+    if (this.comments.length > 0 || this.tokens.length === 0) this.comments = [];
+    if (keyword === '(') this.parentheses++;
+    else if (keyword === ')') this.parentheses--;
+    else if (keyword === 'atomic' && this.keyword(-1) === 'begin') this.blocks++;
+    else if (this.blocks > 0 && keyword === 'case') this.blocks++;
+    else if (this.blocks > 0 && keyword === 'end') this.blocks--;
+    this.tokens.push(token);
+  }
+
+  private followsHeading(keyword: string): boolean {
+    if (!this.isHeading || !QUERY_STARTS.has(keyword) || !this.comments.some(this.isHeading)) return false;
+    return this.parentheses === 0 && !AWAITS_QUERY.has(this.keyword(-1));
+  }
+
+  private close(): void {
+    if (this.tokens.length > 0 && !this.inDownMigration) {
+      this.statements.push({ tokens: this.tokens, comments: this.leading });
+    }
+    this.tokens = [];
+    this.parentheses = this.blocks = 0;
+  }
+
+  private keyword(index: number): string {
+    return keywordOf(this.tokens.at(index));
+  }
+
+  private error(token: Token, message: string): InputError {
+    return new InputError(message, { source: this.source, offset: token.start, length: 1 });
+  }
+}
+
+const unclosedName = (token: Token): string => (token.text.startsWith('/*') ? 'comment' : 'quote');
+
+export function scanScript(source: Source, dialect: Dialect, isHeading?: Heading): Script {
+  return new Splitter(source, dialect, isHeading).split();
+}
+
+/** The text from the first of the tokens to the last. */
+export function snippetOver(source: Source, tokens: readonly Token[]): Snippet {
+  return snippetOf(source, at(tokens, 0).start, at(tokens, tokens.length - 1).end);
+}
+
+/** Each statement, without the comments before it or its closing semicolon. */
+export function splitStatements(source: Source, dialect: Dialect): Snippet[] {
+  return scanScript(source, dialect).statements.map(({ tokens }) => snippetOver(source, tokens));
+}
+
+/** The same for two texts that differ only in layout, comments and the case of unquoted words. */
+export function normalizedSql(text: string, dialect: Dialect): string {
+  const tokens = tokenize(text, dialect);
+  while (tokens.at(-1)?.text === ';') tokens.pop();
+  return tokens.map((token) => keywordOf(token) || token.text).join(' ');
+}
