@@ -13,6 +13,10 @@ export interface Drift {
   readonly causes: readonly string[];
   /** The first cause as a phrase, such as "push-filters was switched off". */
   readonly explanation: string;
+  /** The kind of change that weighs most, in words that fit any case, such as "new cross product". */
+  readonly pattern: string;
+  /** How much changed. It orders cases of one severity, and has no unit. */
+  readonly magnitude: number;
   /** Equal for cases that changed in the same way. */
   readonly signature: string;
   /** From 1, worst first. Set once all cases are in. */

@@ -1,0 +1,89 @@
+import { diffArrays } from 'diff';
+import { at } from '../../src/plan/collections.js';
+import { pairUp } from './pairing.js';
+
+/** One row of a side-by-side view. */
+export type Aligned<T> =
+  | { readonly mark: 'same' | 'changed'; readonly before: T; readonly after: T }
+  | { readonly mark: 'removed'; readonly before: T; readonly after?: undefined }
+  | { readonly mark: 'added'; readonly before?: undefined; readonly after: T };
+
+/** The shortest diff takes quadratic time. Past this many edits, all between the common ends counts as replaced. */
+const MOST_EDITS = 1500;
+
+interface Run {
+  readonly count: number;
+  readonly added?: boolean;
+  readonly removed?: boolean;
+}
+
+function runsOf(before: string[], after: string[]): Run[] {
+  const shortest = diffArrays(before, after, { maxEditLength: MOST_EDITS });
+  if (shortest) return shortest;
+  const most = Math.min(before.length, after.length);
+  let head = 0;
+  while (head < most && before[head] === after[head]) head++;
+  let tail = 0;
+  while (tail < most - head && before.at(-1 - tail) === after.at(-1 - tail)) tail++;
+  return [
+    { count: head },
+    { count: before.length - head - tail, removed: true },
+    { count: after.length - head - tail, added: true },
+    { count: tail },
+  ];
+}
+
+function alignBy<T>(before: readonly T[], after: readonly T[], keyOf: (item: T) => string): Aligned<T>[] {
+  const rows: Aligned<T>[] = [];
+  let left = 0;
+  let right = 0;
+  for (const run of runsOf(before.map(keyOf), after.map(keyOf))) {
+    for (let taken = 0; taken < run.count; taken++) {
+      if (run.removed) rows.push({ mark: 'removed', before: at(before, left++) });
+      else if (run.added) rows.push({ mark: 'added', after: at(after, right++) });
+      else rows.push({ mark: 'same', before: at(before, left++), after: at(after, right++) });
+    }
+  }
+  return rows;
+}
+
+export const beforeOf = <T>(rows: readonly Aligned<T>[]): T[] =>
+  rows.flatMap((row) => (row.mark === 'added' ? [] : [row.before]));
+
+export const afterOf = <T>(rows: readonly Aligned<T>[]): T[] =>
+  rows.flatMap((row) => (row.mark === 'removed' ? [] : [row.after]));
+
+/** Splits rows into the longest runs that are all `same`, or all something else. */
+export function stretchesOf<Row extends { readonly mark: string }>(rows: readonly Row[]): Row[][] {
+  const stretches: Row[][] = [];
+  for (const row of rows) {
+    const last = stretches.at(-1);
+    if (last && (at(last, 0).mark === 'same') === (row.mark === 'same')) last.push(row);
+    else stretches.push([row]);
+  }
+  return stretches;
+}
+
+/**
+ * Lines up two sequences. Items with the same `identity` match; between those, items of the same `likeness` count as
+ * changed, unless they turn up unchanged somewhere else.
+ */
+export function align<T>(
+  before: readonly T[],
+  after: readonly T[],
+  identity: (item: T) => string,
+  likeness?: (item: T) => string,
+): Aligned<T>[] {
+  const rows = alignBy(before, after, identity);
+  if (!likeness) return rows;
+  const unmatched = rows.filter((row) => row.mark !== 'same');
+  const moved = new Set(pairUp(beforeOf(unmatched), afterOf(unmatched), identity).pairs.flat());
+  const keyOf = (item: T): string => (moved.has(item) ? identity(item) : likeness(item));
+  return stretchesOf(rows).flatMap((stretch) =>
+    at(stretch, 0).mark === 'same'
+      ? stretch
+      : alignBy(beforeOf(stretch), afterOf(stretch), keyOf).map((row): Aligned<T> =>
+          row.mark === 'same' ? { ...row, mark: 'changed' } : row,
+        ),
+  );
+}

@@ -1,0 +1,74 @@
+import type { PlanNode } from '../../../src/explain/tree.js';
+import { nodesOf, valuesOf } from '../../policy/plan-facts.js';
+import { columnsIn, hasLiteral, withoutNames, withoutQualifiers } from '../expression-text.js';
+import { kindOf } from '../operators.js';
+import { pairUp } from '../pairing.js';
+import { rewording, shorten, someOf } from '../wording.js';
+import type { Change } from './change.js';
+import { heightsIn, type Height } from './heights.js';
+
+interface Condition extends Height {
+  readonly text: string;
+  readonly bare: string;
+  readonly role: 'filter' | 'join condition';
+}
+
+function conditionsIn(root: PlanNode): Condition[] {
+  const heightOf = heightsIn(root);
+  return nodesOf(root).flatMap((node) =>
+    [...valuesOf(node, 'condition'), ...valuesOf(node, 'filter')].map((text): Condition => {
+      const { level, above } = heightOf(node);
+      const bare = withoutQualifiers(text);
+      // A join applies its condition after its inputs, but before a filter above it.
+      return kindOf(node) === 'join'
+        ? { text, bare, role: 'join condition', level: level - 0.5, above }
+        : { text, bare, role: 'filter', level, above };
+    }),
+  );
+}
+
+function nameOf({ role, text, bare }: Condition): string {
+  const columns = columnsIn(text);
+  return columns.length > 0 ? `${role} on ${someOf(columns)}` : `${role} ${shorten(bare, 40)}`;
+}
+
+function moveOf(before: Condition, after: Condition): Change[] {
+  const inJoins = before.role === 'join condition' && after.role === 'join condition';
+  if (inJoins || before.level === after.level) return [];
+  const up = after.level > before.level;
+  const where = up ? `above ${after.above}` : `below ${before.above}`;
+  const text = `${nameOf(before)} moved ${after.role === 'join condition' ? 'into the join' : where}`;
+  return [{ pattern: up ? 'filter further from its scan' : 'filter closer to its scan', text }];
+}
+
+const changed = (text: string): Change => ({ pattern: 'conditions changed', text });
+
+/** Each key is tried first among conditions that stayed at their level, so that copies do not seem to swap places. */
+const stayingFirst = (keyOf: (condition: Condition) => string | undefined): (typeof keyOf)[] => [
+  (condition) => keyOf(condition)?.concat(`@${condition.level}`),
+  keyOf,
+];
+
+export function conditionChanges(before: PlanNode, after: PlanNode): Change[] {
+  const kept = pairUp(
+    conditionsIn(before),
+    conditionsIn(after),
+    (condition) => `${condition.text}@${condition.level}`,
+    ...stayingFirst((condition) => condition.bare),
+  );
+  const { pairs, removed, added } = pairUp(
+    kept.removed,
+    kept.added,
+    ...stayingFirst(({ text }) => columnsIn(text).sort().join()),
+    ...stayingFirst(({ text }) => (hasLiteral(text) ? withoutNames(text) : undefined)),
+  );
+  const rewritten = pairs.filter(
+    ([was, is]) => was.level === is.level || withoutNames(was.text) !== withoutNames(is.text),
+  );
+  return [
+    ...[...kept.pairs, ...pairs].flatMap((pair) => moveOf(...pair)),
+    ...rewritten.map(([was, is]) => changed(`${was.role} changed: ${rewording(was.bare, is.bare)}`)),
+    ...removed.map((condition) => changed(`${condition.role} removed: ${shorten(condition.bare, 80)}`)),
+    ...added.map((condition) => changed(`${condition.role} added: ${shorten(condition.bare, 80)}`)),
+  ];
+}

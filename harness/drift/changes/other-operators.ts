@@ -1,0 +1,92 @@
+import type { PlanNode } from '../../../src/explain/tree.js';
+import { groupBy } from '../../../src/plan/collections.js';
+import { nodesOf, valuesOf } from '../../policy/plan-facts.js';
+import { align } from '../align.js';
+import { withoutQualifiers, withoutType } from '../expression-text.js';
+import { identityOf, kindOf, sourceOf, type OperatorKind } from '../operators.js';
+import { pairUp } from '../pairing.js';
+import { plural, rewording, shorten, someOf } from '../wording.js';
+import type { Change } from './change.js';
+
+/** Which differences to put into words. */
+interface Lens {
+  showsOperator(node: PlanNode): boolean;
+  showsAttribute(node: PlanNode, key: string): boolean;
+  spell(item: string): string;
+}
+
+const DESCRIBED_KINDS: ReadonlySet<OperatorKind> = new Set(['scan', 'reader', 'subquery', 'join', 'filter']);
+const DESCRIBED_KEYS: ReadonlySet<string> = new Set([
+  'filter',
+  'condition',
+  'type',
+  'index',
+  'alias',
+  'defines',
+  'reads',
+]);
+
+const UNDESCRIBED: Lens = {
+  showsOperator: (node) => !DESCRIBED_KINDS.has(kindOf(node)) && !('defines' in node.attributes),
+  showsAttribute: (node, key) => !DESCRIBED_KEYS.has(key) && !(key === 'columns' && kindOf(node) === 'scan'),
+  spell: withoutQualifiers,
+};
+
+const EVERYTHING: Lens = { showsOperator: () => true, showsAttribute: () => true, spell: String };
+
+const listed = (items: readonly string[]): string => someOf(items.map((item) => shorten(withoutType(item), 40)));
+
+function describeItems(before: readonly string[], after: readonly string[]): string | undefined {
+  const { added, removed } = pairUp(before, after, String);
+  if (added.length > 0 && removed.length > 0) return `changed: ${rewording(removed.join(', '), added.join(', '))}`;
+  if (added.length > 0) return `gained ${listed(added)}`;
+  if (removed.length > 0) return `lost ${listed(removed)}`;
+  return before.some((item, index) => item !== after[index]) ? 'changed order' : undefined;
+}
+
+function attributeChanges(before: PlanNode, after: PlanNode, lens: Lens): Change[] {
+  const keys = [...new Set([...Object.keys(before.attributes), ...Object.keys(after.attributes)])];
+  return keys
+    .filter((key) => lens.showsAttribute(after, key))
+    .flatMap((key) => {
+      const how = describeItems(valuesOf(before, key).map(lens.spell), valuesOf(after, key).map(lens.spell));
+      return how ? [{ pattern: 'operators changed', text: `${after.operator} ${key} ${how}` }] : [];
+    });
+}
+
+function countChanges(before: readonly PlanNode[], after: readonly PlanNode[]): Change[] {
+  const { added, removed } = pairUp(before, after, (node) => node.operator);
+  const describe = (nodes: readonly PlanNode[], verb: string): Change[] =>
+    [...groupBy(nodes, (node) => node.operator)].map(([operator, { length }]) => ({
+      pattern: 'operators added or removed',
+      text: `${length === 1 ? operator : plural(length, `${operator} operator`)} ${verb}`,
+    }));
+  const { pairs, ...rest } = pairUp(removed, added, (node) => (kindOf(node) === 'other' ? undefined : kindOf(node)));
+  return [
+    ...pairs.map(([was, is]): Change => ({ pattern: 'operators changed', text: `${was.operator} → ${is.operator}` })),
+    ...describe(rest.added, 'added'),
+    ...describe(rest.removed, 'removed'),
+  ];
+}
+
+function changesThrough(lens: Lens, before: PlanNode, after: PlanNode): Change[] {
+  const [was, is] = [nodesOf(before), nodesOf(after)];
+  const rows = align(was, is, identityOf, (node) => node.operator + sourceOf(node));
+  return [
+    ...countChanges(was.filter(lens.showsOperator), is.filter(lens.showsOperator)),
+    ...rows.flatMap((row) => (row.mark === 'changed' ? attributeChanges(row.before, row.after, lens) : [])),
+  ];
+}
+
+/** What the descriptions of scans, conditions, joins and sharing leave out. */
+export const otherOperatorChanges = (before: PlanNode, after: PlanNode): Change[] =>
+  changesThrough(UNDESCRIBED, before, after);
+
+/** Says something of any two plans that differ. */
+export function plainChanges(before: PlanNode, after: PlanNode): Change[] {
+  const changes = changesThrough(EVERYTHING, before, after);
+  if (changes.length > 0) return changes;
+  const rows = align(nodesOf(before), nodesOf(after), identityOf);
+  const moved = new Set(rows.flatMap((row) => (row.mark === 'removed' ? [row.before.operator] : [])));
+  return [{ pattern: 'operators changed', text: `${someOf([...moved]) || 'operators'} moved` }];
+}

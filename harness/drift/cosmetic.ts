@@ -1,0 +1,80 @@
+import type { PlanNode } from '../../src/explain/tree.js';
+import { isScan, nodesOf, valuesOf } from '../policy/plan-facts.js';
+import { replaceNames, withoutType } from './expression-text.js';
+import { kindOf, sourceOf, textOf } from './operators.js';
+
+const NAMING = / AS ((?:"[^"]*"|[\p{L}\p{N}_$#.])+)$/u;
+const SIMPLE_EQUALITY = /^\(?([^\s()']+) = ([^\s()']+)\)?$/;
+
+/** The labels that the plan makes up for itself, each with a stand-in that depends only on where it is declared. */
+interface Labels {
+  readonly relations: ReadonlyMap<string, string>;
+  readonly columns: ReadonlyMap<string, string>;
+}
+
+const nameGivenBy = (item: string): string | undefined => NAMING.exec(withoutType(item))?.[1];
+
+const standIns = (prefix: string, names: readonly string[]): Map<string, string> =>
+  new Map([...new Set(names)].filter(Boolean).map((name, index) => [name, `${prefix}${index}`]));
+
+function labelsOf(root: PlanNode): Labels {
+  const nodes = nodesOf(root);
+  const relations = nodes.flatMap((node) => [textOf(node, 'defines'), textOf(node, 'alias') || sourceOf(node)]);
+  const items = nodes.flatMap((node) => [
+    ...valuesOf(node, 'columns'),
+    ...valuesOf(node, 'calls'),
+    ...valuesOf(node, 'keys'),
+  ]);
+  const stored = new Set(nodes.filter(isScan).flatMap((scan) => valuesOf(scan, 'columns').map(withoutType)));
+  const columns = items.map((item) => nameGivenBy(item) ?? '').filter((name) => !stored.has(name));
+  return { relations: standIns('@r', relations), columns: standIns('@c', columns) };
+}
+
+function relabel(text: string, labels: Labels, readsTable: boolean): string {
+  return replaceNames(text, (parts) => {
+    const [first = '', ...rest] = parts;
+    const made = readsTable ? undefined : labels.columns.get(parts.join('.'));
+    return made ?? [rest.length > 0 ? (labels.relations.get(first) ?? first) : first, ...rest].join('.');
+  });
+}
+
+function withSidesSorted(condition: string): string {
+  const sides = SIMPLE_EQUALITY.exec(condition);
+  return sides ? sides.slice(1).sort().join(' = ') : condition;
+}
+
+/** `byPosition` says that this operator's columns are taken in order: by the user, a set operation or a reader. */
+function canonical(node: PlanNode, labels: Labels, byPosition: boolean): unknown {
+  const kind = kindOf(node);
+  const ordered = byPosition || 'defines' in node.attributes;
+  const canonicalItems = (key: string): readonly string[] => {
+    const items = valuesOf(node, key);
+    if (key === 'defines' || key === 'reads') return items.map((name) => labels.relations.get(name) ?? name);
+    if (key === 'table' || key === 'index' || key === 'type') return items;
+    const relabelled = items.map((item) => relabel(item, labels, kind === 'scan'));
+    if (key === 'columns' && !ordered && kind !== 'reader' && kind !== 'set operation') return relabelled.sort();
+    return key === 'condition' || key === 'filter' ? relabelled.map(withSidesSorted) : relabelled;
+  };
+  const keys = Object.keys(node.attributes).filter((key) => key !== 'alias');
+  const passesOrderOn = kind === 'set operation' || (ordered && !('columns' in node.attributes));
+  return [
+    node.operator,
+    labels.relations.get(textOf(node, 'alias') || sourceOf(node)),
+    keys.sort().map((key) => [key, canonicalItems(key)]),
+    node.children.map((child) => canonical(child, labels, passesOrderOn)),
+  ];
+}
+
+/** The names of the result's columns are the user's to see, so they are no mere labels. */
+const resultNames = (root: PlanNode): string[] =>
+  valuesOf(root, 'columns').map((item) => nameGivenBy(item) ?? withoutType(item).replace(/^.*\./s, ''));
+
+const essenceOf = (root: PlanNode): string =>
+  JSON.stringify([resultNames(root), canonical(root, labelsOf(root), true)]);
+
+/**
+ * Whether two plans differ at most in labels, in the order of columns that are taken by name, and in the sides of an
+ * equality. The order of conditions does count: one may guard another, and the first is evaluated most.
+ */
+export const differOnlyCosmetically = (before: PlanNode, after: PlanNode): boolean =>
+  essenceOf(before) === essenceOf(after);

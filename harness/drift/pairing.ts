@@ -1,0 +1,32 @@
+import { groupBy } from '../../src/plan/collections.js';
+
+export interface Pairing<T> {
+  readonly pairs: readonly (readonly [before: T, after: T])[];
+  readonly removed: readonly T[];
+  readonly added: readonly T[];
+}
+
+/** Pairs items with equal keys, in order. Each key is tried on what the ones before it left; `undefined` pairs with nothing. */
+export function pairUp<T>(
+  before: readonly T[],
+  after: readonly T[],
+  ...keys: readonly ((item: T) => string | undefined)[]
+): Pairing<T> {
+  const pairs: [T, T][] = [];
+  let removed = before;
+  let added = after;
+  for (const keyOf of keys) {
+    const waiting = groupBy([...added.entries()].reverse(), ([, item]) => keyOf(item));
+    waiting.delete(undefined);
+    const taken = new Set<number>();
+    removed = removed.filter((item) => {
+      const match = waiting.get(keyOf(item))?.pop();
+      if (!match) return true;
+      taken.add(match[0]);
+      pairs.push([item, match[1]]);
+      return false;
+    });
+    added = added.filter((_, index) => !taken.has(index));
+  }
+  return { pairs, removed, added };
+}

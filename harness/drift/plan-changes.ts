@@ -1,0 +1,38 @@
+import type { PlanNode } from '../../src/explain/tree.js';
+import { uniqueBy } from '../../src/plan/collections.js';
+import { PATTERNS, type Change } from './changes/change.js';
+import { conditionChanges } from './changes/conditions.js';
+import { estimateChanges } from './changes/estimates.js';
+import { joinChanges } from './changes/joins.js';
+import { limitChanges } from './changes/limits.js';
+import { otherOperatorChanges, plainChanges } from './changes/other-operators.js';
+import { scanChanges } from './changes/scans.js';
+import { sharingChanges, subqueryChanges } from './changes/sharing.js';
+import { differOnlyCosmetically } from './cosmetic.js';
+import { sameShape } from './operators.js';
+
+const DESCRIBERS = [
+  joinChanges,
+  scanChanges,
+  sharingChanges,
+  subqueryChanges,
+  conditionChanges,
+  limitChanges,
+  otherOperatorChanges,
+];
+
+function shapeChanges(before: PlanNode, after: PlanNode): Change[] {
+  if (sameShape(before, after)) return [];
+  if (differOnlyCosmetically(before, after)) {
+    return plainChanges(before, after).map(({ text }) => ({ pattern: 'labels or order changed', text }));
+  }
+  const changes = DESCRIBERS.flatMap((describe) => describe(before, after));
+  return changes.length > 0 ? changes : plainChanges(before, after);
+}
+
+/** How two plans differ, the most telling change first. Empty only when they are the same. */
+export function planChanges(before: PlanNode, after: PlanNode, tolerance: number): Change[] {
+  const ranking: readonly string[] = Object.keys(PATTERNS);
+  const changes = [...shapeChanges(before, after), ...estimateChanges(before, after, tolerance)];
+  return uniqueBy(changes, ({ text }) => text).sort((a, b) => ranking.indexOf(a.pattern) - ranking.indexOf(b.pattern));
+}

@@ -1,0 +1,120 @@
+import { createHash } from 'node:crypto';
+import { unescape } from 'node:querystring';
+import type { Dialect } from '../../src/catalog/catalog.js';
+import { normalizedSql } from '../../src/sql/statements.js';
+import type { Engine, Planned, Snapshot, Trace } from '../engines/engine.js';
+import type { Provenance } from '../golden/golden.js';
+import type { Case } from '../suite/case.js';
+import { digestOf } from '../suite/digest.js';
+
+/** One case, planned with one set of rules. */
+export interface PlanningRun {
+  readonly testCase: Case;
+  readonly dialect: Dialect;
+  readonly engine: Engine;
+  readonly rules: ReadonlySet<string>;
+  /** Absent when the plan failed an integrity check. */
+  readonly planned?: Planned;
+}
+
+/** A plan in the trace: the input plan, which has no rule, or the plan just after a rule changed it. */
+export interface Stage {
+  readonly rule?: string;
+  readonly digest: string;
+}
+
+/** A golden's provenance, read back. A golden that was edited by hand may lack any part. */
+export interface Origin {
+  readonly query?: string;
+  readonly schema?: string;
+  readonly data?: string;
+  readonly engine?: string;
+  readonly off: ReadonlySet<string>;
+  /** Absent when the engine does not say. */
+  readonly fired?: ReadonlySet<string>;
+  /** Empty when the engine has no trace. */
+  readonly stages: readonly Stage[];
+  /** Undefined when the golden does not tell. */
+  wasOn(rule: string): boolean | undefined;
+}
+
+const TAG_LENGTH = 3;
+const STAGE_LENGTH = 4;
+const NOTHING = '-';
+
+const shortDigest = (text: string, length: number): string =>
+  (createHash('sha1').update(text).digest().readUInt32BE() % 36 ** length).toString(36).padStart(length, '0');
+
+const tagOf = (rule: string): string => shortDigest(rule, TAG_LENGTH);
+const stageDigest = (snapshot: Snapshot): string => shortDigest(JSON.stringify(snapshot.tree()), STAGE_LENGTH);
+
+const spellNames = (names: readonly string[]): string => names.map(encodeURIComponent).join(' ') || NOTHING;
+
+function readNames(text: string | undefined): string[] {
+  if (text === undefined || text === NOTHING) return [];
+  return text.split(' ').map((name) => unescape(name));
+}
+
+function queryText({ input }: Case, dialect: Dialect): string {
+  switch (input.kind) {
+    case 'sql':
+      return normalizedSql(input.sql.text, dialect);
+    case 'plan': {
+      const { plan, shared } = input.document.value as Record<string, unknown>;
+      return JSON.stringify([plan, shared], (_, value: unknown) => (typeof value === 'bigint' ? String(value) : value));
+    }
+    case 'substrait':
+      return input.source.text.replace(/("(?:[^"\\]|\\.)*")|\s+/g, '$1');
+  }
+}
+
+/** The input plan's digest, then for each step its rule's place in `fired` and its plan's digest, all in base 36. */
+function spellTrace({ input, steps }: Trace, fired: readonly string[]): string {
+  const spelled = steps.map((step) => fired.indexOf(step.rule).toString(36) + stageDigest(step));
+  return [stageDigest(input), ...spelled].join(' ');
+}
+
+function readStages(text: string | undefined, fired: readonly string[]): Stage[] {
+  return (text?.split(' ') ?? []).map((word) => ({
+    rule: fired[parseInt(word.slice(0, -STAGE_LENGTH), 36)],
+    digest: word.slice(-STAGE_LENGTH),
+  }));
+}
+
+/** What a golden stores so that a later drift can be traced to its cause. */
+export async function provenanceOf({ testCase, dialect, engine, rules, planned }: PlanningRun): Promise<Provenance> {
+  const inputs = await planned?.inputs();
+  const trace = planned?.trace?.();
+  const fired = trace
+    ? [...new Set(trace.steps.map((step) => step.rule))]
+    : planned?.fired && Object.keys(planned.fired).sort();
+  const off = engine.rules.map((rule) => rule.name).filter((name) => !rules.has(name));
+  const parameters = Object.entries(testCase.parameters).sort();
+  const parts = {
+    engine: engine.version,
+    query: digestOf(JSON.stringify([queryText(testCase, dialect), parameters])),
+    schema: inputs?.schema,
+    data: inputs?.data,
+    on: trace && [...rules].map(tagOf).sort().join(''),
+    off: spellNames(off.sort()),
+    fired: fired && spellNames(fired),
+    trace: trace && spellTrace(trace, fired ?? []),
+  };
+  return Object.fromEntries(Object.entries(parts).filter((part): part is [string, string] => Boolean(part[1])));
+}
+
+export function originOf({ query, schema, data, engine, on, off, fired, trace }: Provenance): Origin {
+  const offRules = new Set(readNames(off));
+  const firedRules = readNames(fired);
+  const tags = on === undefined ? undefined : new Set(on.match(new RegExp(`.{${TAG_LENGTH}}`, 'g')));
+  return {
+    query,
+    schema,
+    data,
+    engine,
+    off: offRules,
+    fired: fired === undefined ? undefined : new Set(firedRules),
+    stages: readStages(trace, firedRules),
+    wasOn: (rule) => (offRules.has(rule) ? false : firedRules.includes(rule) || tags?.has(tagOf(rule))),
+  };
+}

@@ -1,0 +1,32 @@
+import { formatNumber } from '../../drift/wording.js';
+import { h, type Markup } from './element.js';
+
+export interface Series {
+  /** The class that colours it. */
+  readonly kind: string;
+  readonly label: string;
+}
+
+export interface Bar {
+  readonly name: string;
+  /** One for each series. */
+  readonly values: readonly number[];
+  readonly caption: string;
+}
+
+const sum = (values: readonly number[]): number => values.reduce((total, value) => total + value, 0);
+
+/** Stacked bars. It is a table, so that a screen reader gets the same figures. */
+export function barChart(series: readonly Series[], bars: readonly Bar[]): Markup {
+  const longest = Math.max(1, ...bars.map(({ values }) => sum(values)));
+  const rows = bars.map(({ name, values, caption }) => {
+    const segments = series.map(({ kind, label }, index) => {
+      const value = values[index] ?? 0;
+      const style = `width:${((value / longest) * 100).toFixed(2)}%`;
+      return value > 0 && h(`i.${kind}`, { style, title: `${formatNumber(value)} ${label}` });
+    });
+    return h('tr', {}, h('th', { scope: 'row' }, name), h('td.bar', {}, h('div', {}, segments)), h('td', {}, caption));
+  });
+  const legend = series.map(({ kind, label }) => h('span', {}, h(`i.${kind}`, {}), label));
+  return h('table.chart', {}, h('caption', {}, legend), h('tbody', {}, rows));
+}

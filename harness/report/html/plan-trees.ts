@@ -1,0 +1,106 @@
+import type { PlanNode } from '../../../src/explain/tree.js';
+import { at } from '../../../src/plan/collections.js';
+import { align, stretchesOf, type Aligned } from '../../drift/align.js';
+import { identityOf, sourceOf } from '../../drift/operators.js';
+import { plural } from '../../drift/wording.js';
+import { printNode } from '../../golden/tree-text.js';
+import { focus, markChanges, type Part } from '../word-diff.js';
+import { h, type Content, type Markup } from './element.js';
+
+export interface Placed {
+  readonly node: PlanNode;
+  readonly depth: number;
+}
+
+export type Row = Aligned<Placed>;
+
+const placedIn = (node: PlanNode, depth = 0): Placed[] => [
+  { node, depth },
+  ...node.children.flatMap((child) => placedIn(child, depth + 1)),
+];
+
+export const alignPlans = (before: PlanNode, after: PlanNode): Row[] =>
+  align(
+    placedIn(before),
+    placedIn(after),
+    ({ node }) => identityOf(node),
+    ({ node }) => node.operator + sourceOf(node),
+  );
+
+const detailOf = (node: PlanNode): string => printNode({ ...node, operator: '_' }).slice(1);
+const unmarked = (node: PlanNode): Part[] => [{ text: detailOf(node), changed: false }];
+
+function cell(
+  placed: Placed | undefined,
+  mark: Row['mark'],
+  parts: readonly Part[] | undefined,
+  width: number,
+): Markup {
+  if (!placed) return h('td.absent', {});
+  const detail = focus(parts ?? unmarked(placed.node), width).map(({ text, changed }) =>
+    changed ? h('mark', {}, text) : text,
+  );
+  const sign = { same: '', changed: '~', removed: '−', added: '+' }[mark];
+  return h(
+    mark === 'same' ? 'td' : `td.${mark}`,
+    { style: `--d:${placed.depth}`, 'data-sign': sign || undefined },
+    h('b', {}, placed.node.operator),
+    detail,
+  );
+}
+
+function tableRow({ mark, before, after }: Row, width: number): Markup {
+  const parts = mark === 'changed' ? markChanges(detailOf(before.node), detailOf(after.node)) : [];
+  return h('tr', {}, cell(before, mark, parts[0], width), cell(after, mark, parts[1], width));
+}
+
+const head = (...titles: string[]): Markup =>
+  h(
+    'thead',
+    {},
+    h(
+      'tr',
+      {},
+      titles.map((title) => h('th', { scope: 'col' }, title)),
+    ),
+  );
+
+/** Two plans side by side, an operator a row. */
+export const sideBySide = (rows: readonly Row[], titles: [string, string]): Markup =>
+  h(
+    'table.trees',
+    {},
+    head(...titles),
+    h(
+      'tbody',
+      {},
+      rows.map((row) => tableRow(row, Infinity)),
+    ),
+  );
+
+const CONTEXT = 2;
+const BRIEF_WIDTH = 200;
+
+/** Like `sideBySide`, with what did not change left out. */
+export function changesSideBySide(rows: readonly Row[], titles: [string, string]): Markup {
+  const show = (some: readonly Row[]): Content => some.map((row) => tableRow(row, BRIEF_WIDTH));
+  const body = stretchesOf(rows).map((stretch) => {
+    const hidden = stretch.length - 2 * CONTEXT;
+    if (at(stretch, 0).mark !== 'same' || hidden < 2) return show(stretch);
+    const gap = h('tr', {}, h('td.gap', { colspan: 2 }, plural(hidden, 'unchanged operator')));
+    return [show(stretch.slice(0, CONTEXT)), gap, show(stretch.slice(-CONTEXT))];
+  });
+  return h('table.trees', {}, head(...titles), h('tbody', {}, body));
+}
+
+export const singleTree = (plan: PlanNode, title: string): Markup =>
+  h(
+    'table.trees',
+    {},
+    head(title),
+    h(
+      'tbody',
+      {},
+      placedIn(plan).map((placed) => h('tr', {}, cell(placed, 'same', undefined, Infinity))),
+    ),
+  );

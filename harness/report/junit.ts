@@ -1,0 +1,77 @@
+import { exitCodeOfResult, type CaseResult, type Report } from '../gate/report.js';
+import { detailsOf, summaryOf } from './case-text.js';
+import { titleOf } from './outline.js';
+import { escapeMarkup, printable } from './printable.js';
+
+export interface TestCase {
+  readonly name: string;
+  readonly file?: string;
+  readonly line?: number;
+  readonly outcome?: { readonly element: 'failure' | 'error'; readonly type: string; readonly message: string };
+  /** The text of the outcome, or else the test's output. */
+  readonly text: string;
+}
+
+const MOST_DIFF_LINES = 400;
+
+function element(name: string, attributes: Record<string, string | number | undefined>, content = ''): string {
+  const written = Object.entries(attributes).flatMap(([key, value]) =>
+    value === undefined ? [] : [` ${key}="${escapeMarkup(printable(String(value)))}"`],
+  );
+  return `<${name}${written.join('')}${content === '' ? '/>' : `>${content}</${name}>`}`;
+}
+
+function testCaseElement({ name, file, line, outcome, text }: TestCase, classname: string): string {
+  const inner = outcome
+    ? element(outcome.element, { type: outcome.type, message: outcome.message }, escapeMarkup(text))
+    : text && element('system-out', {}, escapeMarkup(text));
+  return `    ${element('testcase', { name, classname, file, line }, inner && `\n      ${inner}\n    `)}\n`;
+}
+
+export function junitDocument(
+  { command, engine, notes }: Pick<Report, 'command' | 'engine' | 'notes'>,
+  tests: readonly TestCase[],
+): string {
+  const count = (kind: string): number => tests.filter(({ outcome }) => outcome?.element === kind).length;
+  const totals = {
+    name: `planlock ${command}`,
+    tests: tests.length,
+    failures: count('failure'),
+    errors: count('error'),
+  };
+  const cases = tests.map((test) => testCaseElement(test, `planlock.${engine.name}`)).join('');
+  const output = notes.length === 0 ? '' : `    ${element('system-out', {}, escapeMarkup(notes.join('\n')))}\n`;
+  const suite = element('testsuite', totals, `\n${cases}${output}  `);
+  return `<?xml version="1.0" encoding="UTF-8"?>\n${element('testsuites', totals, `\n  ${suite}\n`)}\n`;
+}
+
+export function testOf(result: CaseResult, report: Report): TestCase {
+  const { status, position, warnings = [] } = result;
+  const fails = status === 'error' || (exitCodeOfResult(result) > 0 && report.command !== 'impact');
+  const details = status === 'pass' ? [] : detailsOf(result, report, { mostLines: MOST_DIFF_LINES });
+  return {
+    name: titleOf(result),
+    file: position?.file,
+    line: position?.line,
+    outcome: fails
+      ? { element: status === 'error' ? 'error' : 'failure', type: status, message: summaryOf(result) }
+      : undefined,
+    text: [...details, ...warnings.map((warning) => `Warning: ${warning}`)].join('\n'),
+  };
+}
+
+function testOfOrphan(name: string, { command }: Report): TestCase {
+  if (command === 'impact') return { name, text: 'This golden was removed.' };
+  const message = 'no case owns this golden';
+  return {
+    name,
+    outcome: { element: 'failure', type: 'orphan', message },
+    text: '"planlock update --prune" deletes it.',
+  };
+}
+
+export const renderJunit = (report: Report): string =>
+  junitDocument(report, [
+    ...report.cases.map((result) => testOf(result, report)),
+    ...report.orphans.map((orphan) => testOfOrphan(orphan, report)),
+  ]);

@@ -1,0 +1,193 @@
+import type { Severity } from '../drift/drift.js';
+import type { Drifted, Group } from '../drift/groups.js';
+import { formatNumber, plural, shorten } from '../drift/wording.js';
+import { exitCodeOfResult, type Report } from '../gate/report.js';
+import { EVERYTHING, firstOf, richestFitting, type Detail } from './detail.js';
+import {
+  causeOf,
+  diffOf,
+  idsOf,
+  outlineOf,
+  sizeOf,
+  titleOf,
+  titlesOf,
+  type Listing,
+  type Outline,
+  type Problem,
+} from './outline.js';
+import { printable, printableLines } from './printable.js';
+import { colorsFor, type Colors } from './tree-diff.js';
+
+const MOST_LINES = 100;
+const WIDTH = 120;
+/** Messages are cut only when they would fill a screen. */
+const MESSAGE_WIDTH = 600;
+
+const indented = (lines: readonly string[], by = 2): string[] => lines.map((line) => ' '.repeat(by) + line);
+
+export const joinBlocks = (blocks: readonly (readonly string[])[]): string[] =>
+  blocks.filter((block) => block.length > 0).flatMap((block, index) => (index === 0 ? block : ['', ...block]));
+
+/** Writes the parts of a text report, at one level of detail. */
+export class TextWriter {
+  private readonly colors: Colors;
+
+  constructor(
+    private readonly detail: Detail,
+    private readonly color: boolean,
+  ) {
+    this.colors = colorsFor(color);
+  }
+
+  report(outline: Outline, exitCode: Report['exitCode']): string[] {
+    const { bold, dim, green, red } = this.colors;
+    const { problems, groups, listings, notes, accept, verdict } = outline;
+    const { examples, headlines, listItems } = this.detail;
+    const rest = groups.slice(examples).map((group) => this.headline(group));
+    const body = joinBlocks([
+      ...this.problems(problems),
+      ...groups.slice(0, examples).map((group) => this.group(group)),
+      firstOf(rest, headlines, (count) => dim(`… and ${plural(count, 'more group')}`)),
+      ...listings.map((listing) => this.listing(listing)),
+      firstOf(
+        notes.map((note) => `Note: ${this.message(note)}`),
+        listItems,
+        (count) => this.more(count),
+      ),
+    ]);
+    const abridged =
+      groups.some(({ cases }) => cases.length > 1) || rest.length > 0 || body.some((line) => line.includes('…'));
+    return joinBlocks([
+      body,
+      [
+        ...(abridged && this.detail !== EVERYTHING
+          ? [dim('This is a summary. To see all of it, name a case or add --verbose.')]
+          : []),
+        ...(accept ? [`To accept: ${bold(accept)}`] : []),
+        bold((exitCode === 0 ? green : red)(verdict)),
+      ],
+    ]);
+  }
+
+  problems(problems: readonly Problem[]): string[][] {
+    const rest = problems.slice(this.detail.problems).flatMap(({ cases }) => cases);
+    return [
+      ...problems.slice(0, this.detail.problems).map((problem) => this.problem(problem)),
+      rest.length === 0
+        ? []
+        : [this.names(`… and ${plural(problems.length - this.detail.problems, 'more problem')}, in `, idsOf(rest))],
+    ];
+  }
+
+  group(group: Group): string[] {
+    const { dim } = this.colors;
+    const { example, cases } = group;
+    const heading = [this.heading(group), `  ${dim('Cause')}  ${this.message(causeOf(example))}`];
+    if (this.detail === EVERYTHING) return joinBlocks([heading, ...this.everyCase(cases)]);
+    const ids = idsOf(cases);
+    const members = ids.length > 1 ? [`  ${dim('Cases')}  ${this.names('', ids, WIDTH - 9)}`] : [];
+    const title = titlesOf(cases.filter(({ id }) => id === example.id && ids.length === 1))[0];
+    return [...heading, ...members, ...this.drift(example, title ?? `${titleOf(example)}, which changed most`)];
+  }
+
+  /** Variants with the same diff are shown once. */
+  private everyCase(cases: readonly Drifted[]): string[][] {
+    const shown = new Map<string, Drifted[]>();
+    for (const result of cases) {
+      const key = JSON.stringify([result.id, diffOf(result, { color: false })]);
+      shown.set(key, [...(shown.get(key) ?? []), result]);
+    }
+    return [...shown.values()].flatMap((same) =>
+      same.slice(0, 1).map((result) => this.drift(result, titlesOf(same).join())),
+    );
+  }
+
+  private drift(result: Drifted, title: string): string[] {
+    const { severity, reason, changes } = result.drift;
+    const bullets = changes.map((change) => `• ${this.cut(change, WIDTH - 6)}`);
+    return [
+      `  ${this.colors.bold(this.message(title))}`,
+      ...indented([`${this.severity(severity)}: ${this.message(reason)}`], 4),
+      ...indented(
+        firstOf(bullets, this.detail.changes, (count) => this.more(count)),
+        4,
+      ),
+      ...indented(this.diff(result), 4),
+    ];
+  }
+
+  private heading({ number, example, cases }: Group): string {
+    const { severity, pattern } = example.drift;
+    const tolerated = cases.every((result) => result.tolerated && exitCodeOfResult(result) === 0)
+      ? ', below --fail-on'
+      : '';
+    return `${this.colors.bold(`Group ${number}`)} ${this.severity(severity)}: ${pattern} (${sizeOf(cases)}${tolerated})`;
+  }
+
+  private headline(group: Group): string {
+    return `${this.heading(group)}; ${this.cut(group.example.drift.explanation, 60)}; see ${this.cut(group.example.id, 60)}`;
+  }
+
+  private problem({ example, cases }: Problem): string[] {
+    const { bold, red } = this.colors;
+    const message = printableLines(example.message ?? '').map((line) => this.message(line));
+    return [
+      `${red(bold(example.status))} ${bold(this.names('', titlesOf(cases), WIDTH - 8))}`,
+      ...firstOf(message, this.detail.messageLines, (count) => this.colors.dim(`… ${plural(count, 'more line')}`)),
+      ...(example.integrity ? indented(this.diff(example)) : []),
+    ];
+  }
+
+  private listing({ title, items }: Listing): string[] {
+    const lines = firstOf(
+      items.map((item) => this.message(item)),
+      this.detail.listItems,
+      (count) => this.more(count),
+    );
+    return [this.colors.bold(title), ...indented(lines)];
+  }
+
+  private diff(result: Problem['example']): string[] {
+    const width = this.detail === EVERYTHING ? undefined : WIDTH - 4;
+    return diffOf(result, { color: this.color, width, mostLines: this.detail.diffLines });
+  }
+
+  /** As many names as fit on the line, and always the first. */
+  private names(lead: string, names: readonly string[], width = WIDTH): string {
+    let room = this.detail === EVERYTHING ? Infinity : width - lead.length - ' … and 1,000 more'.length;
+    const shown = names.filter((name, index) => (room -= name.length + 2) >= 0 || index === 0);
+    const rest = names.length - shown.length;
+    return lead + this.message(shown.join(', ')) + (rest > 0 ? ` ${this.more(rest)}` : '');
+  }
+
+  private severity(severity: Severity): string {
+    const { red, yellow, green, dim } = this.colors;
+    return { regressed: red, changed: yellow, improved: green, cosmetic: dim }[severity](severity);
+  }
+
+  private more(count: number): string {
+    return this.colors.dim(`… and ${formatNumber(count)} more`);
+  }
+
+  private message(text: string): string {
+    return this.cut(text, MESSAGE_WIDTH);
+  }
+
+  private cut(text: string, width: number): string {
+    return this.detail === EVERYTHING ? printable(text) : shorten(printable(text), width);
+  }
+}
+
+export interface TextOptions {
+  readonly color: boolean;
+  /** Every case with its whole diff, however long that gets. */
+  readonly verbose?: boolean;
+}
+
+export function renderText(report: Report, { color, verbose }: TextOptions): string {
+  const outline = outlineOf(report);
+  const render = (detail: Detail): string[] => new TextWriter(detail, color).report(outline, report.exitCode);
+  const named = report.cases.length > 0 && report.cases.every(({ id }) => report.patterns?.includes(id));
+  const lines = verbose || named ? render(EVERYTHING) : richestFitting(render, ({ length }) => length <= MOST_LINES);
+  return `${lines.join('\n')}\n`;
+}
