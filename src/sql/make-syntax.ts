@@ -1,0 +1,32 @@
+import type { Ordering } from '../plan/expressions.js';
+import type { CallSyntax, QuerySyntax, Syntax } from './syntax.js';
+
+const ORDERINGS: ReadonlySet<string> = new Set<Ordering>(['=', '<>', '<', '<=', '>', '>=']);
+
+export const isOrdering = (op: string): op is Ordering => ORDERINGS.has(op);
+
+export const callSyntax = (name: string, args: readonly Syntax[], at: number): CallSyntax => ({
+  kind: 'call',
+  at,
+  name,
+  args,
+});
+
+export const negatedIf = (negated: boolean, operand: Syntax): Syntax =>
+  negated ? { kind: 'not', at: operand.at, operand } : operand;
+
+export function infix(op: string, left: Syntax, right: Syntax, at: number): Syntax {
+  return isOrdering(op) ? { kind: 'compare', at, op, left, right } : { kind: 'operator', at, op, args: [left, right] };
+}
+
+export function castSyntax(operand: Syntax, name: string, at: number): Syntax {
+  return { kind: 'cast', at, operand, type: { at, name, modifiers: [], isArray: false } };
+}
+
+export const bareQuery = (body: QuerySyntax['body']): QuerySyntax => ({
+  kind: 'query',
+  at: body.at,
+  ctes: [],
+  body,
+  order: [],
+});
