@@ -1,0 +1,29 @@
+import { holds, isDeterministic, mayFail } from '../../plan/contents.js';
+import type { Expr } from '../../plan/expressions.js';
+import type { Plan } from '../../plan/operators.js';
+import { definesIds } from '../../plan/references.js';
+import { childrenOf } from '../../plan/walk-expr.js';
+import { expressionsOf } from '../../plan/walk-plan.js';
+
+// A term is one conjunct of a condition. Terms run in order, and each sees only the rows that passed those before it.
+
+/** Whether the operator's own expressions hold no volatile call, so that it does not matter how many rows it sees. */
+export const isDeterministicOperator = (plan: Plan): boolean => expressionsOf(plan).every(isDeterministic);
+
+/** A volatile term must keep seeing the same rows, so nothing after it may take effect sooner. */
+export function beforeVolatile(terms: readonly Expr[]): readonly Expr[] {
+  const first = terms.findIndex((term) => !isDeterministic(term));
+  return first < 0 ? terms : terms.slice(0, first);
+}
+
+function callsUserFunction(expr: Expr): boolean {
+  if (!holds(expr, 'call')) return false;
+  return (expr.kind === 'call' && expr.fn.opaque === true) || childrenOf(expr).some(callsUserFunction);
+}
+
+/** Whether one more copy of it needs no fresh ids, and runs no subquery or function of the user's. */
+export const isPlain = (expr: Expr): boolean => !definesIds(expr) && !callsUserFunction(expr);
+
+/** Whether the term can also be tested somewhere else, on other rows, with no risk and at little cost. */
+export const isRepeatable = (term: Expr): boolean =>
+  isDeterministic(term) && !mayFail(term) && !holds(term, 'outer') && isPlain(term);

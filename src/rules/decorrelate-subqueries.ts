@@ -1,0 +1,63 @@
+import { defineRule } from '../optimizer/rule.js';
+import { holds } from '../plan/contents.js';
+import type { Expr } from '../plan/expressions.js';
+import type { IdSource } from '../plan/ids.js';
+import { and, conjuncts } from '../plan/make-expr.js';
+import { filter } from '../plan/make-plan.js';
+import type { Aggregate, Filter, Plan, Project, Result } from '../plan/operators.js';
+import { mapSubqueries, subqueriesOf } from '../plan/walk-query.js';
+import { isOrdered } from './analysis/ordering.js';
+import { isDeterministicOperator } from './analysis/terms.js';
+import { asLeftJoin } from './decorrelate-subqueries/left-joins.js';
+import { asSemiJoin } from './decorrelate-subqueries/semi-joins.js';
+
+/**
+ * Turns a subquery that would run for each row into a join. EXISTS and IN as a filter's terms become semi and anti
+ * joins. Elsewhere, EXISTS, a scalar aggregate and a lookup by key become left joins that match at most once.
+ * A subquery stays if it is volatile, may fail, or reads the outer row where no join condition can. It also stays
+ * above a sort, whose order a join would lose.
+ */
+export const decorrelateSubqueries = defineRule({
+  name: 'decorrelate-subqueries',
+  description: 'Turns EXISTS, IN and correlated scalar subqueries into joins.',
+  on: ['filter', 'project', 'aggregate', 'result'],
+  rewrite: (plan, { ids }) => {
+    if (subqueriesOf(plan).length === 0 || !isDeterministicOperator(plan) || isOrdered(plan.input)) return plan;
+    return plan.kind === 'filter' ? decorrelateFilter(plan, ids) : decorrelateValues(plan, ids);
+  },
+});
+
+function decorrelateValues(plan: Filter | Project | Aggregate | Result, ids: IdSource): Plan {
+  let { input } = plan;
+  const rewritten = mapSubqueries(plan, (subquery): Expr => {
+    const joined = asLeftJoin(subquery, input, ids);
+    input = joined?.join ?? input;
+    return joined?.value ?? subquery;
+  });
+  return rewritten === plan ? plan : { ...(rewritten as typeof plan), input };
+}
+
+/** The terms keep their order: those before a subquery are tested below its join, and those after it above. */
+function decorrelateFilter(original: Filter, ids: IdSource): Plan {
+  let { input } = original;
+  let pending: Expr[] = [];
+  for (const term of conjuncts(original.condition)) {
+    const joined = holds(term, 'subquery') && decorrelateTerm(term, filter(input, and(pending)), ids);
+    if (!joined) {
+      pending.push(term);
+    } else if (joined.kind === 'filter') {
+      input = joined.input;
+      pending = [joined.condition];
+    } else {
+      input = joined;
+      pending = [];
+    }
+  }
+  return input === original.input ? original : filter(input, and(pending));
+}
+
+function decorrelateTerm(condition: Expr, input: Plan, ids: IdSource): Plan | undefined {
+  const single: Filter = { kind: 'filter', input, condition };
+  const rewritten = asSemiJoin(condition, input, ids) ?? decorrelateValues(single, ids);
+  return rewritten === single ? undefined : rewritten;
+}

@@ -1,0 +1,62 @@
+import { defineRule } from '../optimizer/rule.js';
+import { uniqueBy } from '../plan/collections.js';
+import { isCheap } from '../plan/cost.js';
+import type { Expr } from '../plan/expressions.js';
+import type { Id } from '../plan/ids.js';
+import type { Plan, Project, Result } from '../plan/operators.js';
+import { columnsRead } from '../plan/references.js';
+import { isPassThrough } from '../plan/schema.js';
+import { substitute } from '../plan/substitute.js';
+import { childrenOf } from '../plan/walk-expr.js';
+import { expressionsOf, mapExpressions } from '../plan/walk-plan.js';
+import { isDeterministicOperator } from './analysis/terms.js';
+
+/**
+ * Writes a projection's expressions into the projection or result above it. That is safe when none is volatile and each
+ * computed one is read at most once, so that nothing runs more often than before. A projection that only passes
+ * columns on goes away, as operators find their columns by id.
+ */
+export const mergeProjects = defineRule({
+  name: 'merge-projects',
+  description: 'Combines stacked projections, and drops those that compute nothing.',
+  on: ['project', 'result'],
+  rewrite: merge,
+});
+
+function merge(outer: Project | Result): Plan {
+  if (outer.kind === 'project' && outer.items.every(isPassThrough)) return outer.input;
+  const inner = outer.input;
+  if (inner.kind !== 'project' || !canAbsorb(outer, inner)) return outer;
+  return merge(absorb(outer, inner));
+}
+
+function canAbsorb(outer: Project | Result, inner: Project): boolean {
+  // The projection under a materialized view is what gives each stored column an id of its own.
+  if (outer.kind === 'result' && outer.view) return false;
+  if (!isDeterministicOperator(inner)) return false;
+  const repeated = repeatedlyRead(expressionsOf(outer));
+  return inner.items.every((item) => isCheap(item.expr) || !repeated.has(item.id));
+}
+
+/** The columns that a row may read more than once. A lambda or a subquery can run any number of times. */
+function repeatedlyRead(expressions: readonly Expr[]): ReadonlySet<Id> {
+  const read = new Set<Id>();
+  const repeated = new Set<Id>();
+  const visit = (expr: Expr): void => {
+    if (expr.kind === 'column') (read.has(expr.id) ? repeated : read).add(expr.id);
+    else if (expr.kind === 'lambda' || expr.kind === 'subquery') columnsRead(expr).forEach((id) => repeated.add(id));
+    else childrenOf(expr).forEach(visit);
+  };
+  expressions.forEach(visit);
+  return repeated;
+}
+
+function absorb(outer: Project | Result, inner: Project): Project | Result {
+  const definitions = new Map(inner.items.filter((item) => !isPassThrough(item)).map((item) => [item.id, item.expr]));
+  // An id may be passed on twice, but defined only once.
+  const moved: Project | Result =
+    outer.kind === 'project'
+      ? { ...outer, input: inner.input, items: uniqueBy(outer.items, (item) => item.id) }
+      : { ...outer, input: inner.input };
+  return mapExpressions(moved, (expr) => substitute(expr, (id) => definitions.get(id))) as typeof moved;
+}

@@ -1,0 +1,18 @@
+import { defineRule } from '../optimizer/rule.js';
+import { project } from '../plan/make-plan.js';
+import { columnsAmong, isUniqueOn } from './analysis/uniqueness.js';
+
+/**
+ * DISTINCT over rows that are already unique is a projection. Uniqueness comes from a grouping below, or from a declared
+ * key with no nullable column, and survives only the joins that match each row at most once.
+ */
+export const removeRedundantDistinct = defineRule({
+  name: 'remove-redundant-distinct',
+  description: 'Drops a DISTINCT over rows that a key already makes unique.',
+  on: 'aggregate',
+  rewrite: (plan) => {
+    const { input, keys } = plan;
+    const isDistinct = keys.length > 0 && plan.calls.length + plan.groupings.length === 0 && !plan.groupingSets;
+    return isDistinct && isUniqueOn(input, columnsAmong(keys)) ? project(input, keys) : plan;
+  },
+});

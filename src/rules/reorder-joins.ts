@@ -1,0 +1,64 @@
+import { defineRule } from '../optimizer/rule.js';
+import { uniqueBy } from '../plan/collections.js';
+import { holdsOperator, mayFail } from '../plan/contents.js';
+import type { Id } from '../plan/ids.js';
+import { passThrough, project } from '../plan/make-plan.js';
+import type { Join, Plan } from '../plan/operators.js';
+import { columnsRead } from '../plan/references.js';
+import { schemaOf } from '../plan/schema.js';
+import { inputsOf } from '../plan/walk-plan.js';
+import { mapSubplans, mapTrees } from '../plan/walk-query.js';
+import { buildJoins } from './reorder-joins/build-joins.js';
+import { chooseOrder, type RelationsRead } from './reorder-joins/choose-order.js';
+import { extendsRegion, regionOf, startsRegion, type Region } from './reorder-joins/region.js';
+
+/**
+ * Inner joins commute and associate, so each tree of them is rebuilt in an order that follows its conditions. The order
+ * depends on the query and the schema alone, never on data, and ties keep the order as written. Only the joins' own
+ * conditions count: bringing a WHERE clause to them is the work of `push-filters`.
+ */
+export const reorderJoins = defineRule({
+  name: 'reorder-joins',
+  description: 'Orders inner joins to avoid cross products, with key joins and filtered inputs first.',
+  on: 'query',
+  rewrite: (query) => mapTrees(query, reorderAll),
+});
+
+function reorderAll(plan: Plan): Plan {
+  if (!holdsOperator(plan, 'join')) return plan;
+  return startsRegion(plan) ? reorder(reorderBelowRegion(plan)) : mapSubplans(plan, reorderAll);
+}
+
+function reorderBelowRegion<Node extends Plan>(plan: Node): Node {
+  const inputs = inputsOf(plan);
+  return mapSubplans(plan, (below) =>
+    inputs.includes(below) && extendsRegion(below) ? reorderBelowRegion(below) : reorderAll(below),
+  ) as Node;
+}
+
+function reorder(root: Join): Plan {
+  const region = regionOf(root);
+  const read = relationsRead(region.relations);
+  const movable = region.terms.filter((term) => !mayFail(term));
+  const joined = buildJoins(region, chooseOrder(region.relations, movable, read), read);
+  return joined === root ? root : withColumnsOf(root, joined, region);
+}
+
+function relationsRead(relations: readonly Plan[]): RelationsRead {
+  const owners = new Map<Id, number>();
+  relations.forEach((relation, position) => {
+    for (const { id } of schemaOf(relation)) owners.set(id, position);
+  });
+  return (expr) => {
+    const ids = expr.kind === 'column' ? [expr.id] : [...columnsRead(expr)];
+    return [...new Set(ids.flatMap((id) => owners.get(id) ?? []))];
+  };
+}
+
+function withColumnsOf(root: Join, joined: Plan, { aliases }: Region): Plan {
+  if (aliases.size === 0) return joined.kind === 'join' ? { ...joined, output: root.output } : joined;
+  const items = uniqueBy(schemaOf(root), (column) => column.id)
+    .map(passThrough)
+    .map((item) => ({ ...item, expr: aliases.get(item.id) ?? item.expr }));
+  return project(joined, items);
+}

@@ -1,0 +1,52 @@
+import { isDeterministic, mayFail } from '../../plan/contents.js';
+import type { Expr } from '../../plan/expressions.js';
+import type { Id } from '../../plan/ids.js';
+import { conjuncts } from '../../plan/make-expr.js';
+import type { Join, Plan, Project } from '../../plan/operators.js';
+import { isPassThrough } from '../../plan/schema.js';
+import { substitute } from '../../plan/substitute.js';
+
+/** A tree of inner joins, taken apart. */
+export interface Region {
+  readonly relations: readonly Plan[];
+  /** In the order in which they ran, over the relations' own columns. */
+  readonly terms: readonly Expr[];
+  /** What the projections between the joins renamed. */
+  readonly aliases: ReadonlyMap<Id, Expr>;
+  /** Each join by its left input, so that one which comes out the same can be kept. */
+  readonly joins: ReadonlyMap<Plan, Join>;
+}
+
+export const startsRegion = (plan: Plan): plan is Join =>
+  plan.kind === 'join' && plan.type === 'inner' && isDeterministic(plan.condition);
+
+/** A join whose condition may fail keeps its inputs together: in another order it could meet pairs that it never saw. */
+export function extendsRegion(plan: Plan): plan is Join | Project {
+  if (plan.kind !== 'project') return startsRegion(plan) && !mayFail(plan.condition);
+  return plan.items.every((item) => item.expr.kind === 'column') && extendsRegion(plan.input);
+}
+
+export function regionOf(root: Join): Region {
+  const relations: Plan[] = [];
+  const terms: Expr[] = [];
+  const aliases = new Map<Id, Expr>();
+  const joins = new Map<Plan, Join>();
+  const resolve = (expr: Expr): Expr => (aliases.size === 0 ? expr : substitute(expr, (id) => aliases.get(id)));
+  const addJoin = (join: Join): void => {
+    add(join.left);
+    add(join.right);
+    joins.set(join.left, join);
+    for (const term of conjuncts(join.condition)) terms.push(resolve(term));
+  };
+  const addProject = (project: Project): void => {
+    add(project.input);
+    for (const item of project.items) if (!isPassThrough(item)) aliases.set(item.id, resolve(item.expr));
+  };
+  const add = (plan: Plan): void => {
+    if (!extendsRegion(plan)) relations.push(plan);
+    else if (plan.kind === 'join') addJoin(plan);
+    else addProject(plan);
+  };
+  addJoin(root);
+  return { relations, terms, aliases, joins };
+}
