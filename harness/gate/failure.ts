@@ -4,6 +4,8 @@ import { positionOf, type Span } from '../../src/plan/source.js';
 import { InvalidPlanError } from '../engines/engine.js';
 import type { CaseResult } from './report.js';
 
+export type Failure = Pick<CaseResult, 'status' | 'message' | 'position' | 'integrity'>;
+
 /** Why a file operation failed, in words and without the absolute path, such as "no space left on device (ENOSPC)". */
 export function reasonOf(error: unknown): string {
   if (!(error instanceof Error)) return String(error);
@@ -21,7 +23,7 @@ export function describeError(error: unknown): string {
 }
 
 /** What a thrown error makes of a case that starts at `span`. */
-export function failureOf(error: unknown, span?: Span): Omit<CaseResult, 'id' | 'variant'> {
+export function failureOf(error: unknown, span?: Span): Failure {
   const where = (error instanceof PlanlockError ? error.span : undefined) ?? span;
   const failure = { message: describeError(error), ...(where && { position: positionOf(where) }) };
   return error instanceof InvalidPlanError

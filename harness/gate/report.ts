@@ -48,6 +48,8 @@ export interface Report {
   readonly notes: readonly string[];
   /** The words of the command that accepts this run's drift, to which case ids may be added. */
   readonly accept?: readonly string[];
+  /** The ids and globs that the run was limited to. Without case ids, `accept` needs them to accept no more. */
+  readonly patterns?: readonly string[];
   /** For one shard's report. `suite` is a digest of what was selected and how it ran, on which all shards agree. */
   readonly shard?: Shard & { readonly suite: string };
   readonly exitCode: ExitCode;

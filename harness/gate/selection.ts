@@ -1,8 +1,8 @@
-import { relative } from 'node:path';
 import { didYouMean, InputError } from '../../src/plan/errors.js';
 import type { Corpus } from '../suite/case.js';
 import type { Config } from '../suite/config.js';
 import { loadCorpus } from '../suite/load-corpus.js';
+import { displayPath } from '../suite/paths.js';
 import { matcherFor } from '../suite/select-cases.js';
 import { isInShard, type Shard } from './shard.js';
 
@@ -15,7 +15,7 @@ function matchesNothing(pattern: string, { cases, failures }: Corpus): boolean {
 }
 
 /** The cases that match. A gate that checks nothing must not pass, so every pattern has to match one. */
-export async function selectCases(config: Config, patterns: readonly string[], cwd: string): Promise<Corpus> {
+export async function selectCases(config: Config, patterns: readonly string[]): Promise<Corpus> {
   const corpus = await loadCorpus(config, patterns.length > 0 ? patterns : undefined);
   const ids = new Set(idsIn(corpus));
   const unmatched = patterns.find((pattern) => !ids.has(pattern) && matchesNothing(pattern, corpus));
@@ -23,13 +23,11 @@ export async function selectCases(config: Config, patterns: readonly string[], c
     const hint = didYouMean(unmatched, idsIn(await loadCorpus(config)));
     throw new InputError(`no case matches "${unmatched}".${hint}`);
   }
-  if (ids.size === 0) throw new InputError(`there are no cases in ${relative(cwd, config.queries) || '.'}.`);
+  if (ids.size === 0) throw new InputError(`there are no cases in ${displayPath(config.queries, config.cwd)}.`);
   return corpus;
 }
 
-export function filterCorpus({ cases, failures }: Corpus, keep: (id: string) => boolean): Corpus {
-  return { cases: cases.filter(({ id }) => keep(id)), failures: failures.filter(({ id }) => keep(id)) };
+export function shardOf({ cases, failures }: Corpus, shard: Shard | undefined): Corpus {
+  const isMine = ({ id }: { id: string }): boolean => isInShard(id, shard);
+  return { cases: cases.filter(isMine), failures: failures.filter(isMine) };
 }
-
-export const shardOf = (corpus: Corpus, shard: Shard | undefined): Corpus =>
-  filterCorpus(corpus, (id) => isInShard(id, shard));

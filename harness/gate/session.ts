@@ -3,8 +3,8 @@ import type { Engine } from '../engines/engine.js';
 import { openEngine } from '../engines/open-engine.js';
 import type { Case, Corpus } from '../suite/case.js';
 import type { Config } from '../suite/config.js';
-import { loadConfig } from '../suite/load-config.js';
-import { closeOnShutdown } from './shutdown.js';
+import { loadConfig, loadConfigOrDefault } from '../suite/load-config.js';
+import { closeOnSignal } from './signals.js';
 import { selectCases, shardOf } from './selection.js';
 import type { Shard } from './shard.js';
 import { checkSwitches, selectVariants, switched, variantsOf, type Variant } from './variants.js';
@@ -54,10 +54,20 @@ export function configFor({ config, golden, engine }: SessionOptions, { cwd, env
   return loadConfig(config, { cwd, env, golden, engine });
 }
 
+/** For a command that also works outside a suite. */
+export function configOrDefaultFor(
+  { config, golden, engine }: SessionOptions,
+  { cwd, env }: Surroundings,
+): Promise<Config> {
+  return loadConfigOrDefault(config, { cwd, env, golden, engine });
+}
+
 /** For a command that needs no cases from the suite. The caller closes it. */
 export async function openPlanner(config: Config, options: SessionOptions): Promise<Planner> {
   const engine = await openEngine(config);
-  const close = closeOnShutdown(() => engine.close());
+  const closeEngine = (): Promise<void> => engine.close();
+  // The built-in engine ends with the process. Leaving signals alone lets Ctrl-C stop a plugin that loops.
+  const close = config.engine.name === 'builtin' ? closeEngine : closeOnSignal(closeEngine);
   try {
     const overrides = { enable: options.enable ?? [], disable: options.disable ?? [] };
     checkSwitches(engine, overrides, 'the command line');
@@ -76,9 +86,9 @@ export async function openPlanner(config: Config, options: SessionOptions): Prom
 
 /** The caller closes it. An empty selection is an error. */
 export async function openSession(options: SessionOptions, { cwd, env }: Surroundings): Promise<Session> {
-  const surroundings = { cwd, env };
+  const surroundings = { cwd, env: { ...env } };
   const config = await configFor(options, surroundings);
-  const selection = await selectCases(config, options.patterns ?? [], cwd);
+  const selection = await selectCases(config, options.patterns ?? []);
   const planner = await openPlanner(config, options);
   const goldens = new GoldenStore(config.golden, planner.engine.name, cwd);
   return { ...planner, options, surroundings, selection, corpus: shardOf(selection, options.shard), goldens };

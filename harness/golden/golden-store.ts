@@ -1,25 +1,14 @@
 import { existsSync, lstatSync, mkdirSync, readdirSync, readFileSync, rmdirSync, rmSync, statSync } from 'node:fs';
-import { dirname, join, relative, sep } from 'node:path';
+import { dirname, join } from 'node:path';
 import { InputError, LimitError, PlanlockError } from '../../src/plan/errors.js';
 import { LIMITS } from '../../src/plan/limits.js';
 import { reasonOf } from '../gate/failure.js';
+import { displayPath } from '../suite/paths.js';
 import { isAbandoned, writeAtomically } from './atomic-write.js';
+import { keyOfPath, pathOfKey, staysInside, type GoldenKey } from './golden-path.js';
 import type { Golden } from './golden.js';
 import { parseGolden } from './parse-golden.js';
 import { printGolden } from './print-golden.js';
-
-export interface GoldenKey {
-  readonly id: string;
-  readonly variant: string;
-}
-
-/** The case and variant that a path under an engine's folder stands for. */
-export function keyOfPath(path: string): GoldenKey | undefined {
-  const [, id, variant] = /^(.+)\.([^./]+)\.plan$/s.exec(path) ?? [];
-  return id === undefined || variant === undefined ? undefined : { id, variant };
-}
-
-const isUnsafeSegment = (segment: string): boolean => /^\.{0,2}$|[\\\0]/.test(segment);
 
 /** One engine's goldens: `<golden>/<engine>/<case id>.<variant>.plan`. Nothing outside that folder is touched. */
 export class GoldenStore {
@@ -34,13 +23,13 @@ export class GoldenStore {
   }
 
   /** The path under the golden folder, with forward slashes. */
-  nameOf({ id, variant }: GoldenKey): string {
-    return `${this.engine}/${id}.${variant}.plan`;
+  nameOf(key: GoldenKey): string {
+    return `${this.engine}/${pathOfKey(key)}`;
   }
 
   /** The path as a message shows it. */
   shownPath(key: GoldenKey): string {
-    return relative(this.cwd, this.pathOf(key)).replaceAll(sep, '/');
+    return displayPath(this.pathOf(key), this.cwd);
   }
 
   /** Undefined when there is none. Throws `DamagedGoldenError` or `NewerGoldenError` for one that cannot be read. */
@@ -83,10 +72,7 @@ export class GoldenStore {
 
   /** Every file that is named like a golden. Links are not followed. */
   list(): GoldenKey[] {
-    return this.files().flatMap((path) => {
-      const key = keyOfPath(path);
-      return key && !path.split('/').some(isUnsafeSegment) ? [key] : [];
-    });
+    return this.files().flatMap((path) => keyOfPath(path) ?? []);
   }
 
   /** True for two spellings of one file, on a file system that ignores letter case or how accents are composed. */
@@ -111,16 +97,15 @@ export class GoldenStore {
     try {
       return under('').sort();
     } catch (error) {
-      throw new InputError(`cannot list ${relative(this.cwd, this.folder)}: ${reasonOf(error)}`);
+      throw new InputError(`cannot list ${displayPath(this.folder, this.cwd)}: ${reasonOf(error)}`);
     }
   }
 
   private pathOf(key: GoldenKey): string {
-    const name = this.nameOf(key);
-    if (name.split('/').some(isUnsafeSegment)) {
-      throw new InputError(`"${name}" is not a path inside the golden folder. Rename the case.`);
+    if (!staysInside(`${this.engine}/${key.id}`)) {
+      throw new InputError(`the golden of "${key.id}" would not be inside the golden folder. Rename the case.`);
     }
-    return join(this.folder, name.slice(this.engine.length));
+    return join(this.folder, pathOfKey(key));
   }
 
   /** The folders between the file and the engine's folder, nearest first. */

@@ -48,11 +48,12 @@ function checkWhole(lines: readonly string[], file: string): void {
   }
 }
 
-/** Reads the lines after the header. A method that throws leaves `index` on the line at fault. */
+/** Reads lines from `index` on. A method that throws leaves `index` on the line at fault. */
 class BodyReader {
-  index = 1;
-
-  constructor(private readonly lines: readonly string[]) {}
+  constructor(
+    private readonly lines: readonly string[],
+    public index: number,
+  ) {}
 
   golden(): Golden {
     const plan = this.plan();
@@ -78,7 +79,7 @@ class BodyReader {
     return items;
   }
 
-  private plan(): PlanNode {
+  plan(): PlanNode {
     const ancestors: PlanNode[][] = [];
     const [root] = this.section('plan', (line) => {
       const indent = line.search(/[^ ]/);
@@ -126,11 +127,16 @@ function parseCount(line: string): [string, number] {
   return [parseText(name), Number(count)];
 }
 
+/** The inverse of `printTree`. */
+export function parseTree(lines: readonly string[]): PlanNode {
+  return new BodyReader(['plan', ...lines.map((line) => INDENT + line)], 0).plan();
+}
+
 /** The inverse of `printGolden`. `file` is only for messages. */
 export function parseGolden(text: string, file = 'golden'): Golden {
   const lines = linesOf(text);
   checkWhole(lines, file);
-  const reader = new BodyReader(lines);
+  const reader = new BodyReader(lines, 1);
   try {
     return reader.golden();
   } catch (error) {

@@ -1,0 +1,93 @@
+import { InputError } from '../../../src/plan/errors.js';
+import { splitStatements } from '../../../src/sql/statements.js';
+import { someOf } from '../../drift/wording.js';
+import { InvalidPlanError } from '../../engines/engine.js';
+import type { ExitCode } from '../../gate/report.js';
+import { selectCases } from '../../gate/selection.js';
+import { closing, configFor, configOrDefaultFor, openPlanner, type Planner } from '../../gate/session.js';
+import { mainVariant } from '../../gate/variants.js';
+import { printable } from '../../report/printable.js';
+import type { Case } from '../../suite/case.js';
+import type { Config } from '../../suite/config.js';
+import { defineCommand } from '../command.js';
+import { FLAGS, formatFlag, SESSION_FLAGS, switchFlag, textFlag, type FlagValues } from '../flags.js';
+import { emit, usesColor, type Io } from '../io.js';
+import { EXPLAIN_FORMATS, printExplanation, printInvalidPlan } from '../print/explanation.js';
+
+const EXPLAIN_FLAGS = {
+  sql: textFlag('-e, --sql <query>', 'explain this query in place of a case; it needs no config'),
+  trace: switchFlag('--trace', "show each rule's step as a diff"),
+  format: formatFlag(EXPLAIN_FORMATS),
+  output: FLAGS.output,
+  ...SESSION_FLAGS,
+};
+
+type Flags = FlagValues<typeof EXPLAIN_FLAGS>;
+
+function inlineCase(text: string, { dialect }: Config): Case {
+  const source = { path: '<sql>', text };
+  const [sql, ...others] = splitStatements(source, dialect);
+  if (!sql || others.length > 0) throw new InputError('-e takes exactly one statement.');
+  const input = { kind: 'sql', sql } as const;
+  return { id: 'query', span: { source, offset: 0 }, input, expect: {}, parameters: {}, enable: [], disable: [] };
+}
+
+async function namedCase(pattern: string, config: Config): Promise<Case> {
+  const { cases, failures } = await selectCases(config, [pattern]);
+  const exact = cases.find(({ id }) => id === pattern);
+  if (exact) return exact;
+  if (failures[0]) throw failures[0].error;
+  const [only, ...others] = cases;
+  if (only && others.length === 0) return only;
+  const ids = cases.map(({ id }) => id);
+  throw new InputError(`"${pattern}" matches ${ids.length} cases, and explain takes one: ${someOf(ids, 5)}.`);
+}
+
+async function subjectOf(pattern: string | undefined, flags: Flags, io: Io): Promise<[Config, Case]> {
+  if (pattern !== undefined && flags.sql === undefined) {
+    const config = await configFor(flags, io);
+    return [config, await namedCase(pattern, config)];
+  }
+  if (pattern === undefined && flags.sql !== undefined) {
+    const config = await configOrDefaultFor(flags, io);
+    return [config, inlineCase(flags.sql, config)];
+  }
+  throw new InputError('explain takes either a case or -e SQL.');
+}
+
+async function explain(planner: Planner, testCase: Case, flags: Flags, io: Io): Promise<ExitCode> {
+  const { engine } = planner;
+  const variant = mainVariant(planner.variants);
+  try {
+    const planned = await engine.plan(testCase, planner.rulesFor(testCase, variant));
+    const trace = flags.trace ? planned.trace?.() : undefined;
+    if (flags.trace && !trace) throw new InputError(`the ${engine.name} engine gives no trace.`);
+    for (const warning of planned.warnings ?? []) io.stderr.write(`warning: ${printable(warning)}\n`);
+    const explanation = { id: testCase.id, variant: variant.name, engine: engine.name, planned, trace };
+    emit(io, await printExplanation(explanation, flags.format, usesColor(io, flags.output)), flags.output);
+    return 0;
+  } catch (error) {
+    if (!(error instanceof InvalidPlanError)) throw error;
+    if (flags.format === 'text') emit(io, printInvalidPlan(error, usesColor(io, flags.output)), flags.output);
+    else io.stderr.write(`${printInvalidPlan(error, false)}\n`);
+    return 1;
+  }
+}
+
+export const command = defineCommand({
+  argument: { usage: '[case]', help: 'the id of one case' },
+  flags: EXPLAIN_FLAGS,
+  examples: [
+    'planlock explain sales/q07 --trace',
+    'planlock explain sales/q07 --variant none --format mermaid',
+    "planlock explain -e 'select id + 1 from range(0, 10) where id > 2 + 3'",
+  ],
+  async run({ args, flags, io }) {
+    if (flags.variant.length > 1) throw new InputError('explain takes one --variant.');
+    if (flags.trace && flags.format !== 'text' && flags.format !== 'json') {
+      throw new InputError('--trace needs --format text or json.');
+    }
+    const [config, testCase] = await subjectOf(args[0], flags, io);
+    return closing(await openPlanner(config, flags), (planner) => explain(planner, testCase, flags, io));
+  },
+});

@@ -1,0 +1,50 @@
+import { groupBy } from '../../../src/plan/collections.js';
+import { formatNumber, plural } from '../../drift/wording.js';
+import type { Counts, TextRow } from '../../engines/engine.js';
+import type { CaseResult, Report } from '../../gate/report.js';
+import { printable, printableLines } from '../../report/printable.js';
+import { colorsFor, type Colors } from '../../report/tree-diff.js';
+import { alignColumns } from './table.js';
+
+const NUMBER = /^-?\d+(?:\.\d+)?(?:e[+-]\d+)?$/;
+
+function printTable(columns: readonly string[], rows: readonly TextRow[]): string[] {
+  const numeric = columns.map((_, column) => rows.every((row) => NUMBER.test(row[column] ?? '0')));
+  const cells = [columns, ...rows].map((row) => row.map((value) => (value === null ? 'NULL' : printable(value))));
+  const [heading = '', ...body] = alignColumns(cells, ' | ', (column) => numeric[column] ?? false);
+  const width = body.reduce((widest, line) => Math.max(widest, line.length), heading.length);
+  return [heading, '-'.repeat(width), ...body, `(${plural(rows.length, 'row')})`];
+}
+
+function describeCounts({ evaluations, work }: Counts): string {
+  const rows = `${plural(work.rowsScanned, 'row')} scanned, ${formatNumber(work.rowsProduced)} produced`;
+  if (work.evaluations === undefined) return rows;
+  const calls = Object.entries(evaluations)
+    .sort(([, a], [, b]) => b - a)
+    .map(([name, count]) => `${printable(name)}: ${formatNumber(count)}`);
+  return `${rows}, ${plural(work.evaluations, 'evaluation')}${calls.length > 0 ? ` (${calls.join(', ')})` : ''}`;
+}
+
+function answerOf({ status, message, warnings = [], columns, rows }: CaseResult, { red, yellow }: Colors): string {
+  return [
+    ...(message === undefined ? [] : [`${red(status)}: ${printableLines(message).join('\n')}`]),
+    ...warnings.map((warning) => yellow(printable(warning))),
+    ...(columns && rows ? printTable(columns, rows) : []),
+  ].join('\n');
+}
+
+/** Variants that give the same answer share one table. */
+function printCase(id: string, results: readonly CaseResult[], colors: Colors): string[] {
+  return [...groupBy(results, (result) => answerOf(result, colors))].map(([answer, same]) => {
+    const title = `${printable(id)} (${same.map(({ variant }) => variant).join(', ')})`;
+    const counts = same.flatMap(({ variant, counts }) =>
+      counts ? colors.dim(`${variant}: ${describeCounts(counts)}`) : [],
+    );
+    return [colors.bold(title), answer, ...counts].join('\n');
+  });
+}
+
+export function printRows({ cases }: Report, color: boolean): string {
+  const colors = colorsFor(color);
+  return [...groupBy(cases, ({ id }) => id)].flatMap(([id, results]) => printCase(id, results, colors)).join('\n\n');
+}

@@ -1,0 +1,100 @@
+import { didYouMean, InputError } from '../../src/plan/errors.js';
+import type { Planned } from '../engines/engine.js';
+import { printTree } from '../golden/tree-text.js';
+import type { Case } from '../suite/case.js';
+import type { Attempt } from './attempt.js';
+import type { Planner } from './session.js';
+import { checkRuleNames, checkVariantsExist, mainVariant } from './variants.js';
+
+/** Refuses expectations that no run could ever check, whichever variants this one has selected. */
+export function checkExpectationNames({ engine, allVariants }: Planner, { expect, span }: Case): void {
+  const rules = [...(expect.fires ?? []), ...(expect.notFires ?? [])];
+  const variants = Object.values(expect.evaluations ?? {}).flatMap((counts) => Object.keys(counts));
+  checkRuleNames(engine, rules, 'expect', span);
+  checkVariantsExist(allVariants, variants, 'expect.evaluations', span);
+  if (expect.invalid !== undefined && rules.length + variants.length > 0) {
+    throw new InputError('expect: an invalid plan is never finished, so "invalid" must stand alone.', span);
+  }
+}
+
+/** Where the engine does not say what fired, a rule did if the plan is another without it. */
+async function didFire(
+  { engine }: Planner,
+  testCase: Case,
+  { rules }: Attempt,
+  planned: Planned,
+  rule: string,
+): Promise<boolean> {
+  if (planned.fired) return Object.hasOwn(planned.fired, rule);
+  if (!rules.has(rule)) return false;
+  if (engine.rules.some(({ name, state }) => name === rule && state === 'required')) {
+    throw new InputError(`expect: the ${engine.name} engine does not say whether "${rule}" fired.`, testCase.span);
+  }
+  const without = await engine.plan(testCase, new Set([...rules].filter((name) => name !== rule)));
+  return printTree(without.tree).join('\n') !== printTree(planned.tree).join('\n');
+}
+
+async function unmetFirings(planner: Planner, testCase: Case, attempt: Attempt, planned: Planned): Promise<string[]> {
+  const { variant, rules } = attempt;
+  if (variant !== mainVariant(planner.allVariants).name) return [];
+  const unmet: string[] = [];
+  for (const rule of testCase.expect.fires ?? []) {
+    if (await didFire(planner, testCase, attempt, planned, rule)) continue;
+    unmet.push(`rule ${rule} did not fire in "${variant}"${rules.has(rule) ? '' : ', where it is switched off'}`);
+  }
+  for (const rule of testCase.expect.notFires ?? []) {
+    if (await didFire(planner, testCase, attempt, planned, rule))
+      unmet.push(`rule ${rule} fired in "${variant}", and should not`);
+  }
+  return unmet;
+}
+
+export function expectedCounts({ expect }: Case, variant: string): [name: string, count: number][] {
+  return Object.entries(expect.evaluations ?? {}).flatMap(([name, byVariant]) =>
+    Object.entries(byVariant)
+      .filter(([key]) => key === variant)
+      .map(([, count]): [string, number] => [name, count]),
+  );
+}
+
+function unmetCounts(
+  { engine }: Planner,
+  testCase: Case,
+  { variant, evaluation }: Attempt,
+  planned: Planned,
+): string[] {
+  const expected = expectedCounts(testCase, variant);
+  if (expected.length === 0) return [];
+  if (evaluation?.counts?.work.evaluations === undefined) {
+    const reason = planned.evaluate
+      ? `the ${engine.name} engine does not count evaluations`
+      : 'there is no data to run on';
+    throw new InputError(`expect.evaluations cannot be checked: ${reason}. Pass --no-eval to skip it.`, testCase.span);
+  }
+  const counted = new Map(Object.entries(evaluation.counts.evaluations));
+  return expected.flatMap(([name, count]) => {
+    const actual = counted.get(name) ?? 0;
+    if (actual === count) return [];
+    const hint = counted.has(name) ? '' : didYouMean(name, counted.keys());
+    return [
+      `wrong count for ${name} in "${variant}": expected ${count} evaluations, counted ${actual}${hint && `.${hint}`}`,
+    ];
+  });
+}
+
+/** The case's expectations that this attempt does not meet, in words. Throws for one that cannot be checked. */
+export async function unmetExpectations(
+  planner: Planner,
+  testCase: Case,
+  attempt: Attempt,
+  noEval: boolean,
+): Promise<string[]> {
+  const { planned } = attempt;
+  if (!planned) return [];
+  const { invalid } = testCase.expect;
+  if (invalid !== undefined) {
+    return [`expected the integrity check "${invalid}" to fail, but the plan passed every check that is switched on`];
+  }
+  const firings = await unmetFirings(planner, testCase, attempt, planned);
+  return noEval ? firings : [...firings, ...unmetCounts(planner, testCase, attempt, planned)];
+}

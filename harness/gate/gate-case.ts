@@ -1,0 +1,97 @@
+import { positionOf } from '../../src/plan/source.js';
+import type { Case } from '../suite/case.js';
+import { attemptCase, disagreementIn, factsOf } from './attempt.js';
+import { checkExpectationNames, expectedCounts } from './expectations.js';
+import { failureOf } from './failure.js';
+import { judge, type Trial, type Verdict } from './judge.js';
+import { checkOutcome, updateOutcome, withheldOutcome, type Outcome } from './outcomes.js';
+import type { CaseResult } from './report.js';
+import type { Session } from './session.js';
+import type { Task } from './task.js';
+
+interface Judged {
+  readonly trial: Trial;
+  readonly verdict: Verdict;
+}
+
+async function judgeVariants(session: Session, testCase: Case, noEval: boolean): Promise<Judged[]> {
+  checkExpectationNames(session, testCase);
+  const attempts = await attemptCase(session, testCase, (planned) => !noEval && planned.counted);
+  const disagreement = await disagreementIn(attempts);
+  const judged: Judged[] = [];
+  for (const attempt of attempts) {
+    const trial = { session, testCase, attempt, noEval };
+    judged.push({ trial, verdict: await judge(trial, disagreement) });
+  }
+  return judged;
+}
+
+/** `culprit` is a variant in which the case is refused. */
+async function outcomeOf({ trial, verdict }: Judged, task: Task, culprit: string | undefined): Promise<Outcome> {
+  if (verdict.kind === 'refused') return verdict.failure;
+  try {
+    if (task.command !== 'update') return await checkOutcome(trial, verdict, task.failOn);
+    return culprit === undefined
+      ? await updateOutcome(trial, verdict, task.refresh)
+      : withheldOutcome(verdict, culprit);
+  } catch (error) {
+    return failureOf(error, trial.testCase.span);
+  }
+}
+
+function textOf({ input }: Case): string {
+  switch (input.kind) {
+    case 'sql':
+      return input.sql.text;
+    case 'plan':
+      return input.document.snippetAt([]).text;
+    case 'substrait':
+      return input.source.text;
+  }
+}
+
+function detailsOf(
+  { trial: { testCase, attempt }, verdict }: Judged,
+  { status, actual }: Outcome,
+): Partial<CaseResult> {
+  const plan = { actual: actual ?? (verdict.kind === 'refused' ? undefined : verdict.actual) };
+  if (status === 'pass' || status === 'written') return plan;
+  const trace = attempt.planned?.trace?.();
+  const steps = trace && [
+    { rule: 'input', batch: '', plan: trace.input.tree() },
+    ...trace.steps.map((step) => ({ rule: step.rule, batch: step.batch, plan: step.tree() })),
+  ];
+  return { ...plan, source: textOf(testCase), steps };
+}
+
+function resultOf(judged: Judged, outcome: Outcome, task: Task): CaseResult {
+  const { testCase, attempt, noEval } = judged.trial;
+  const facts = factsOf(testCase, attempt);
+  const skipsCounts = noEval && expectedCounts(testCase, attempt.variant).length > 0;
+  return {
+    ...facts,
+    ...(skipsCounts && { warnings: [...(facts.warnings ?? []), 'expect.evaluations is not checked under --no-eval'] }),
+    ...(outcome.status !== 'pass' && outcome.status !== 'written' && { position: positionOf(testCase.span) }),
+    ...outcome,
+    ...(task.detailed && detailsOf(judged, outcome)),
+  };
+}
+
+/**
+ * Checks or updates one case: a result for each selected variant. With `only`, all of them are judged,
+ * but only those named are written and reported.
+ */
+export async function gateCase(
+  session: Session,
+  testCase: Case,
+  task: Task,
+  only?: readonly string[],
+): Promise<CaseResult[]> {
+  const variants = await judgeVariants(session, testCase, task.noEval ?? false);
+  const culprit = variants.find(({ verdict }) => verdict.kind === 'refused')?.trial.attempt.variant;
+  const results: CaseResult[] = [];
+  for (const judged of variants.filter(({ trial }) => only?.includes(trial.attempt.variant) ?? true)) {
+    results.push(resultOf(judged, await outcomeOf(judged, task, culprit), task));
+  }
+  return results;
+}

@@ -1,0 +1,76 @@
+import { SEVERITIES, type Severity } from '../drift/drift.js';
+import type { PlanningRun } from '../drift/provenance.js';
+import type { Golden } from '../golden/golden.js';
+import { printGolden } from '../golden/print-golden.js';
+import { withoutCounts, type Comparison, type Trial } from './judge.js';
+import type { CaseResult } from './report.js';
+
+/** A result, but for the facts of its attempt. */
+export type Outcome = Omit<CaseResult, 'id' | 'variant'>;
+
+function planningRunOf({ session, testCase, attempt: { rules, planned } }: Trial): PlanningRun {
+  return { testCase, dialect: session.config.dialect, engine: session.engine, rules, planned };
+}
+
+// The drift modules load only here, so that a run that passes does not pay for them.
+async function withProvenance(trial: Trial, golden: Golden): Promise<Golden> {
+  const { provenanceOf } = await import('../drift/provenance.js');
+  return { ...golden, provenance: await provenanceOf(planningRunOf(trial)) };
+}
+
+async function driftOutcome(trial: Trial, stored: Golden, fresh: Golden, failOn?: Severity): Promise<Outcome> {
+  const { explainDrift } = await import('../drift/explain-drift.js');
+  const expected = trial.noEval ? withoutCounts(stored) : stored;
+  const actual = await withProvenance(trial, fresh);
+  const { tolerance } = trial.session.config.estimates;
+  const drift = await explainDrift(expected, actual, { tolerance, run: planningRunOf(trial) });
+  const tolerated = failOn !== undefined && SEVERITIES.indexOf(drift.severity) < SEVERITIES.indexOf(failOn);
+  const message = `${drift.severity}: ${drift.reason}`;
+  return { status: 'drift', message, drift, expected, actual, ...(tolerated && { tolerated }) };
+}
+
+/** What `check` says of a comparison. */
+export async function checkOutcome(trial: Trial, comparison: Comparison, failOn?: Severity): Promise<Outcome> {
+  switch (comparison.kind) {
+    case 'same':
+      return { status: 'pass' };
+    case 'different':
+      return driftOutcome(trial, comparison.stored, comparison.actual, failOn);
+    case 'missing': {
+      const path = trial.session.goldens.shownPath({ id: trial.testCase.id, variant: trial.attempt.variant });
+      return { status: 'missing', message: `there is no golden at ${path}` };
+    }
+    case 'damaged':
+      return {
+        status: 'failed',
+        message: `${comparison.message} Restore it, or run "planlock update" to write it afresh.`,
+      };
+  }
+}
+
+const WHY_WRITTEN: Record<Comparison['kind'], string> = {
+  same: 'refreshed',
+  different: 'updated',
+  missing: 'created',
+  damaged: 'repaired',
+};
+
+/** Writes the golden if it has to be. */
+export async function updateOutcome(
+  trial: Trial,
+  { kind, stored, actual }: Comparison,
+  refresh = false,
+): Promise<Outcome> {
+  if (kind === 'same' && !refresh) return { status: 'pass' };
+  const counts = trial.noEval ? stored?.counts : actual.counts;
+  const golden = await withProvenance(trial, { ...actual, counts });
+  if (kind === 'same' && printGolden(golden) === printGolden(stored)) return { status: 'pass' };
+  trial.session.goldens.write({ id: trial.testCase.id, variant: trial.attempt.variant }, golden);
+  return { status: 'written', message: WHY_WRITTEN[kind] };
+}
+
+/** For a sound variant of a case that fails in another. Its goldens are written together or not at all. */
+export function withheldOutcome({ kind }: Comparison, culprit: string): Outcome {
+  if (kind === 'same') return { status: 'pass' };
+  return { status: 'failed', message: `not written, because the case fails in "${culprit}"` };
+}

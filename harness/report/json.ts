@@ -1,0 +1,77 @@
+import type { Work } from '../engines/engine.js';
+import type { CaseResult, Report } from '../gate/report.js';
+import { printGolden } from '../golden/print-golden.js';
+import { printTree } from '../golden/tree-text.js';
+
+export const REPORT_FORMAT = 'planlock report';
+export const REPORT_VERSION = 1;
+
+type Integrity = NonNullable<CaseResult['integrity']>;
+
+/** A result with its counts spread out, its goldens as their text, and other plans as their lines. */
+export interface JsonCase extends Omit<CaseResult, 'counts' | 'expected' | 'actual' | 'integrity' | 'steps'> {
+  readonly evaluations?: Readonly<Record<string, number>>;
+  readonly work?: Work;
+  readonly expected?: string;
+  readonly actual?: string;
+  readonly integrity?: Omit<Integrity, 'before' | 'after'> & { readonly before?: string[]; readonly after: string[] };
+}
+
+export interface JsonReport extends Omit<Report, 'cases'> {
+  readonly format: typeof REPORT_FORMAT;
+  readonly version: typeof REPORT_VERSION;
+  readonly cases: readonly JsonCase[];
+}
+
+/** Keys in one order, however the value was put together: in this thread, in a worker, or from a shard's file. */
+function sorted<T extends object>(value: T): T {
+  return Object.fromEntries(Object.entries(value).sort(([a], [b]) => (a < b ? -1 : 1))) as T;
+}
+
+function toJsonCase(result: CaseResult): JsonCase {
+  const { id, variant, status, message, position, warnings, fired, counts, drift, tolerated } = result;
+  const { integrity, expected, actual, columns, rows } = result;
+  return {
+    id,
+    variant,
+    status,
+    message,
+    position,
+    warnings,
+    fired,
+    evaluations: counts?.evaluations,
+    work: counts && sorted(counts.work),
+    drift: drift && sorted(drift),
+    tolerated,
+    integrity:
+      integrity &&
+      sorted({
+        ...integrity,
+        before: integrity.before && printTree(integrity.before),
+        after: printTree(integrity.after),
+      }),
+    expected: expected && printGolden(expected),
+    actual: actual && printGolden(actual),
+    columns,
+    rows,
+  };
+}
+
+export function renderJson(report: Report): string {
+  const { command, engine, exitCode, orphans, pruned, notes, accept, patterns, shard } = report;
+  const json: JsonReport = {
+    format: REPORT_FORMAT,
+    version: REPORT_VERSION,
+    command,
+    engine,
+    exitCode,
+    cases: report.cases.map(toJsonCase),
+    orphans,
+    pruned,
+    notes,
+    accept,
+    patterns,
+    shard,
+  };
+  return `${JSON.stringify(json, undefined, 2)}\n`;
+}

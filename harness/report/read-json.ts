@@ -1,0 +1,110 @@
+import * as v from 'valibot';
+import { InputError } from '../../src/plan/errors.js';
+import type { Source } from '../../src/plan/source.js';
+import { SEVERITIES } from '../drift/drift.js';
+import type { CaseResult, Report } from '../gate/report.js';
+import { parseGolden, parseTree } from '../golden/parse-golden.js';
+import { REPORT_FORMAT, REPORT_VERSION } from './json.js';
+
+const text = v.string();
+const texts = v.array(text);
+const ordinal = v.pipe(v.number(), v.integer(), v.minValue(1));
+// Not `v.record`, which drops keys such as "constructor", and these are users' names.
+const tally = v.custom<Record<string, number>>(
+  (value) => typeof value === 'object' && value !== null && Object.values(value).every(Number.isFinite),
+);
+const tree = v.pipe(
+  texts,
+  v.transform((lines) => parseTree(lines)),
+);
+const golden = v.pipe(
+  text,
+  v.transform((printed) => parseGolden(printed)),
+);
+
+const driftSchema = v.object({
+  severity: v.picklist(SEVERITIES),
+  reason: text,
+  changes: texts,
+  causes: texts,
+  explanation: text,
+  signature: text,
+  pattern: text,
+  magnitude: v.number(),
+});
+
+const integritySchema = v.object({
+  check: text,
+  message: text,
+  rule: v.optional(text),
+  batch: v.optional(text),
+  operator: text,
+  column: v.optional(text),
+  before: v.optional(tree),
+  after: tree,
+});
+
+const caseSchema = v.object({
+  id: text,
+  variant: text,
+  status: v.picklist(['pass', 'drift', 'missing', 'invalid', 'failed', 'error', 'written']),
+  message: v.optional(text),
+  position: v.optional(v.object({ file: text, line: v.number(), column: v.number() })),
+  warnings: v.optional(texts),
+  fired: v.optional(tally),
+  evaluations: v.optional(tally),
+  work: v.optional(
+    v.object({ evaluations: v.optional(v.number()), rowsScanned: v.number(), rowsProduced: v.number() }),
+  ),
+  drift: v.optional(driftSchema),
+  tolerated: v.optional(v.boolean()),
+  integrity: v.optional(integritySchema),
+  expected: v.optional(golden),
+  actual: v.optional(golden),
+  columns: v.optional(texts),
+  rows: v.optional(v.array(v.array(v.nullable(text)))),
+});
+
+const shardSchema = v.pipe(
+  v.object({ index: ordinal, count: v.pipe(ordinal, v.maxValue(999_999)), suite: text }),
+  v.check(({ index, count }) => index <= count, 'the index is past the count'),
+);
+
+const reportSchema = v.object({
+  command: v.picklist(['check', 'update', 'run', 'verify', 'impact']),
+  engine: v.object({ name: text, version: text }),
+  exitCode: v.picklist([0, 1, 2]),
+  cases: v.array(caseSchema),
+  orphans: texts,
+  pruned: v.optional(texts),
+  notes: texts,
+  accept: v.optional(texts),
+  patterns: v.optional(texts),
+  shard: v.optional(shardSchema),
+});
+
+const headerSchema = v.object({ format: v.literal(REPORT_FORMAT), version: ordinal });
+
+function toResult({ evaluations = {}, work, ...rest }: v.InferOutput<typeof caseSchema>): CaseResult {
+  return { ...rest, ...(work && { counts: { evaluations, work } }) };
+}
+
+function parseReport(json: unknown): Report {
+  if (!v.is(headerSchema, json)) throw new InputError('it is not a report. Write one with "check --format json"');
+  if (json.version > REPORT_VERSION) throw new InputError(`it has format version ${json.version}. Upgrade planlock`);
+  const parsed = v.safeParse(reportSchema, json, { abortEarly: true });
+  if (!parsed.success) throw new InputError(`${v.getDotPath(parsed.issues[0])}: ${parsed.issues[0].message}`);
+  return { ...parsed.output, cases: parsed.output.cases.map(toResult) };
+}
+
+/** The inverse of `renderJson`. Drift comes back without its group, which depends on the other shards. */
+export function readJsonReport(source: Source): Report {
+  try {
+    return parseReport(JSON.parse(source.text));
+  } catch (error) {
+    if (error instanceof SyntaxError)
+      throw new InputError(`cannot merge ${source.path}: it is not JSON, or is cut short.`);
+    if (error instanceof InputError) throw new InputError(`cannot merge ${source.path}: ${error.message}.`);
+    throw error;
+  }
+}

@@ -1,0 +1,2 @@
+export { testRule } from './rule-tester.js';
+export { testSuite, type SuiteTestOptions } from './suite-tester.js';
