@@ -40,8 +40,9 @@ class Moments implements Accumulator {
 
   constructor(private readonly finish: (moments: Moments) => Value) {}
 
-  add(y: number, x: number | null = y): void {
-    if (x === null) return;
+  add(y: number, second: Value = y): void {
+    if (second === null) return;
+    const x = second as number;
     const dx = x - this.meanX;
     const dy = y - this.meanY;
     this.count++;
