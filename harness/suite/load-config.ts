@@ -2,7 +2,7 @@ import { dirname, join, resolve } from 'node:path';
 import * as v from 'valibot';
 import { didYouMean, InputError } from '../../src/plan/errors.js';
 import { LIMITS } from '../../src/plan/limits.js';
-import type { DocumentPath } from '../../src/plan/source.js';
+import type { DocumentPath, Source } from '../../src/plan/source.js';
 import { engineSchema, resolveEnginePaths, type EngineSettings } from '../engines/engine-settings.js';
 import { configSchema, type WrittenConfig } from './config-schema.js';
 import { expandVariables, parseConfig, type Variables } from './config-variables.js';
@@ -29,14 +29,11 @@ export function configIn(folder: string): string | undefined {
   return ['planlock.yaml', 'planlock.yml'].map((name) => join(folder, name)).find((file) => kindOf(file) === 'file');
 }
 
-function findUpward(folder: string): string {
-  const found = configIn(folder);
-  if (found) return found;
-  if (dirname(folder) !== folder) return findUpward(dirname(folder));
-  throw new InputError('there is no planlock.yaml in this folder or above it. Run "planlock init", or pass --config');
+function findUpward(folder: string): string | undefined {
+  return configIn(folder) ?? (dirname(folder) === folder ? undefined : findUpward(dirname(folder)));
 }
 
-function findConfig(file: string | undefined, cwd: string): string {
+function findConfig(file: string | undefined, cwd: string): string | undefined {
   if (file === undefined) return findUpward(resolve(cwd));
   const path = resolve(cwd, file);
   const found = kindOf(path) === 'file' ? path : configIn(path);
@@ -95,12 +92,10 @@ function variantsOf({ variants, review }: WrittenConfig, document: YamlDocument)
   );
 }
 
-/** Reads `file`, or else the nearest planlock.yaml at or above the working folder. */
-export async function loadConfig(file: string | undefined, options: ConfigOptions): Promise<Config> {
+function configFrom(path: string, source: Source, options: ConfigOptions): Config {
   const { cwd } = options;
-  const path = findConfig(file, cwd);
   const folder = dirname(path);
-  const document = parseConfig(readSource(path, cwd));
+  const document = parseConfig(source);
   const written = readSettings(document, options);
   return {
     file: path,
@@ -119,4 +114,17 @@ export async function loadConfig(file: string | undefined, options: ConfigOption
     estimates: { tolerance: 0.2, ...written.estimates },
     limits: { work: LIMITS.work, timeout: 60, ...written.limits },
   };
+}
+
+/** Reads `file`, or else the nearest planlock.yaml at or above the working folder. */
+export async function loadConfig(file: string | undefined, options: ConfigOptions): Promise<Config> {
+  const path = findConfig(file, options.cwd);
+  if (path) return configFrom(path, readSource(path, options.cwd), options);
+  throw new InputError('there is no planlock.yaml in this folder or above it. Run "planlock init", or pass --config');
+}
+
+/** For what needs no suite: where there is no config, it is as if an empty one lay in the working folder. */
+export async function loadConfigOrDefault(file: string | undefined, options: ConfigOptions): Promise<Config> {
+  if (findConfig(file, options.cwd)) return loadConfig(file, options);
+  return configFrom(resolve(options.cwd, 'planlock.yaml'), { path: 'planlock.yaml', text: '' }, options);
 }

@@ -92,7 +92,7 @@ export class Scanner {
     if (first === "'") return ['string', this.quoteEnd(start, !postgres)];
     if (first === '"') return [postgres ? 'quoted' : 'string', this.quoteEnd(start, !postgres)];
     if (first === '`' && !postgres) return ['quoted', this.quoteEnd(start, false)];
-    if (first === '$' && postgres) return this.dollarQuote(start);
+    if (first === '$' && this.dialect !== 'mysql') return this.dollarQuote(start);
     if (this.text[start + 1] !== "'") return undefined;
     const prefix = first?.toLowerCase();
     if (prefix === 'e' && postgres) return ['string', this.quoteEnd(start + 1, true)];
