@@ -7,7 +7,11 @@ export interface TestCase {
   readonly name: string;
   readonly file?: string;
   readonly line?: number;
-  readonly outcome?: { readonly element: 'failure' | 'error'; readonly type: string; readonly message: string };
+  readonly outcome?: {
+    readonly element: 'failure' | 'error' | 'skipped';
+    readonly type?: string;
+    readonly message: string;
+  };
   /** The text of the outcome, or else the test's output. */
   readonly text: string;
 }
@@ -38,11 +42,12 @@ export function junitDocument(
     tests: tests.length,
     failures: count('failure'),
     errors: count('error'),
+    skipped: count('skipped'),
   };
   const cases = tests.map((test) => testCaseElement(test, `planlock.${engine.name}`)).join('');
   const output = notes.length === 0 ? '' : `    ${element('system-out', {}, escapeMarkup(notes.join('\n')))}\n`;
   const suite = element('testsuite', totals, `\n${cases}${output}  `);
-  return `<?xml version="1.0" encoding="UTF-8"?>\n${element('testsuites', totals, `\n  ${suite}\n`)}\n`;
+  return `<?xml version="1.0" encoding="UTF-8"?>\n${element('testsuites', { ...totals, skipped: undefined }, `\n  ${suite}\n`)}\n`;
 }
 
 export function testOf(result: CaseResult, report: Report): TestCase {

@@ -65,10 +65,13 @@ export const noteSection = (notes: readonly string[], { listItems }: Detail): st
     .map((note) => `> ${note}`)
     .join('\n>\n');
 
+export const heading = ({ command, engine, exitCode }: Pick<Report, 'command' | 'engine' | 'exitCode'>): string =>
+  `### ${exitCode === 0 ? '✅' : '❌'} planlock ${command} (${prose(engine.name)})`;
+
 function document(report: Report, outline: Outline, detail: Detail): string {
   const { problems, groups, listings, notes, accept, verdict } = outline;
   return paragraphs([
-    `### ${report.exitCode === 0 ? '✅' : '❌'} planlock ${report.command} (${prose(report.engine.name)})`,
+    heading(report),
     verdict,
     ...problemSections(problems, detail),
     groups.length > 0 ? groupTable(groups, detail) : '',

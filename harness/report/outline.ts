@@ -67,12 +67,17 @@ export function acceptCommand({ accept }: Report, ids: readonly string[]): strin
   return accept && commandLine([...accept, ...(ids.some((id) => id.startsWith('-')) ? ['--'] : []), ...ids]);
 }
 
+/** Names the cases when they are few. Otherwise it selects what the run did, and so accepts nothing unseen. */
 function acceptAll(report: Report): string | undefined {
-  if (!report.accept) return undefined;
-  if (report.orphans.length > 0) return commandLine([...report.accept, '--prune', ...(report.patterns ?? [])]);
-  const ids = idsOf(report.cases.filter(({ status }) => status === 'drift' || status === 'missing'));
-  if (ids.length === 0) return undefined;
-  return acceptCommand(report, ids.length <= MOST_NAMED_CASES ? ids : (report.patterns ?? []));
+  const { accept, cases, orphans, patterns = [], shard } = report;
+  const ids = idsOf(cases.filter(({ status }) => status === 'drift' || status === 'missing'));
+  if (!accept || ids.length + orphans.length === 0) return undefined;
+  if (orphans.length === 0 && ids.length <= MOST_NAMED_CASES) return acceptCommand(report, ids);
+  const flags = [
+    ...(orphans.length > 0 ? ['--prune'] : []),
+    ...(shard ? ['--shard', `${shard.index}/${shard.count}`] : []),
+  ];
+  return acceptCommand({ ...report, accept: [...accept, ...flags] }, patterns);
 }
 
 function warningsOf(cases: readonly CaseResult[]): string[] {
@@ -131,15 +136,17 @@ function verdictOf({ command, cases, orphans, pruned = [], exitCode }: Report): 
   return `${outcome}: ${counts.join(', ') || 'nothing to do'}; ${sizeOf(cases)} in all.`;
 }
 
-export function outlineOf(report: Report): Outline {
-  const problems = PROBLEMS.flatMap((wanted) => [
-    ...groupBy(
-      report.cases.filter(({ status }) => status === wanted),
-      ({ message }) => message,
-    ).values(),
+export function problemsOf(results: readonly CaseResult[]): Problem[] {
+  const byStatus = groupBy(results, ({ status }) => status);
+  const alike = PROBLEMS.flatMap((status) => [
+    ...groupBy(byStatus.get(status) ?? [], ({ message }) => message).values(),
   ]);
+  return alike.map((cases) => ({ example: at(cases, 0), cases }));
+}
+
+export function outlineOf(report: Report): Outline {
   return {
-    problems: problems.map((cases) => ({ example: at(cases, 0), cases })),
+    problems: problemsOf(report.cases),
     groups: groupsOf(report.cases),
     listings: listingsOf(report),
     notes: report.notes,

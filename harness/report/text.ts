@@ -1,7 +1,7 @@
 import type { Severity } from '../drift/drift.js';
 import type { Drifted, Group } from '../drift/groups.js';
 import { formatNumber, plural, shorten } from '../drift/wording.js';
-import { exitCodeOfResult, type Report } from '../gate/report.js';
+import type { Report } from '../gate/report.js';
 import { EVERYTHING, firstOf, richestFitting, type Detail } from './detail.js';
 import {
   causeOf,
@@ -118,9 +118,7 @@ export class TextWriter {
 
   private heading({ number, example, cases }: Group): string {
     const { severity, pattern } = example.drift;
-    const tolerated = cases.every((result) => result.tolerated && exitCodeOfResult(result) === 0)
-      ? ', below --fail-on'
-      : '';
+    const tolerated = cases.every((result) => result.tolerated) ? ', below --fail-on' : '';
     return `${this.colors.bold(`Group ${number}`)} ${this.severity(severity)}: ${pattern} (${sizeOf(cases)}${tolerated})`;
   }
 
@@ -138,7 +136,7 @@ export class TextWriter {
     ];
   }
 
-  private listing({ title, items }: Listing): string[] {
+  listing({ title, items }: Listing): string[] {
     const lines = firstOf(
       items.map((item) => this.message(item)),
       this.detail.listItems,

@@ -20,12 +20,11 @@ export function htmlOf(content: Content): string {
 /** `name` may end in classes, as in `div.case.wide`. */
 export function h(name: string, attributes: Attributes, ...content: Content[]): Markup {
   const [tag = '', ...classes] = name.split('.');
-  const written = Object.entries({ class: classes.filter(Boolean).join(' ') || undefined, ...attributes }).map(
-    ([key, value]) => {
-      if (value === undefined || value === false) return '';
-      return value === true ? ` ${key}` : ` ${key}="${escapeMarkup(String(value))}"`;
-    },
-  );
+  const all: Attributes = { class: classes.filter(Boolean).join(' ') || undefined, ...attributes };
+  const written = Object.entries(all).map(([key, value]) => {
+    if (value === undefined || value === false) return '';
+    return value === true ? ` ${key}` : ` ${key}="${escapeMarkup(String(value))}"`;
+  });
   const start = `<${tag}${written.join('')}>`;
   return { html: VOID_ELEMENTS.has(tag) ? start : `${start}${htmlOf(content)}</${tag}>` };
 }

@@ -1,0 +1,44 @@
+import { InputError } from '../../../src/plan/errors.js';
+import { withSession } from '../../gate/session.js';
+import { measureImpact } from '../../impact/measure-impact.js';
+import { renderImpact } from '../../report/impact/render-impact.js';
+import { CASES_ARGUMENT, defineCommand } from '../command.js';
+import { emitReport, REPORT_FLAGS } from '../emit-report.js';
+import { FLAGS, listFlag, SESSION_FLAGS, textFlag } from '../flags.js';
+import { emit, usesColor } from '../io.js';
+import { withProgress } from '../progress.js';
+
+export const command = defineCommand({
+  argument: CASES_ARGUMENT,
+  flags: {
+    rule: listFlag('--rule <rule>', 'measure only this rule'),
+    base: textFlag('--base <ref>', 'explain how the goldens changed since this git ref'),
+    ...SESSION_FLAGS,
+    noEval: FLAGS.noEval,
+    ...REPORT_FLAGS,
+  },
+  examples: [
+    'planlock impact',
+    'planlock impact --rule share-subplans',
+    'planlock impact --base origin/main --format markdown',
+  ],
+  async run({ args, flags, io }) {
+    const { rule: rules, base, noEval, format, output, verbose } = flags;
+    const options = { ...flags, patterns: args };
+    if (base !== undefined) {
+      if (rules.length + flags.enable.length + flags.disable.length > 0) {
+        throw new InputError(
+          '--base compares goldens and plans nothing, so it takes no --rule, --enable or --disable.',
+        );
+      }
+      const { reportSinceBase } = await import('../../impact/since-base.js');
+      return emitReport(await reportSinceBase({ ...options, base }, io), flags, io);
+    }
+    if (flags.variant.length > 1) throw new InputError('impact measures one variant at a time.');
+    const report = await withSession(options, io, (session) =>
+      withProgress(io, 'Measuring', (progress) => measureImpact(session, { rules, noEval }, progress)),
+    );
+    emit(io, await renderImpact(report, format, { color: usesColor(io, output), verbose }), output);
+    return report.exitCode;
+  },
+});

@@ -1,0 +1,67 @@
+import { EvaluationError, LimitError } from '../../src/plan/errors.js';
+import { countChanges, totalWork } from '../drift/changes/counts.js';
+import { planChanges } from '../drift/plan-changes.js';
+import { judgeByCounts, judgeBySigns } from '../drift/severity.js';
+import type { Counts, Planned } from '../engines/engine.js';
+import type { CaseImpact } from './impact-report.js';
+
+/** A plan, and what came of running it. */
+export interface Measured {
+  readonly planned: Planned;
+  readonly counts?: Counts;
+  readonly failure?: LimitError | EvaluationError;
+}
+
+/** A plan is given up on at this many times the work of the variant's own plan, but never below the floor. */
+const BUDGET_FACTOR = 20;
+const BUDGET_FLOOR = 1_000_000;
+const MOST_CHANGES = 5;
+
+export const budgetBeside = ({ counts }: Measured): number | undefined =>
+  counts && Math.max(BUDGET_FLOOR, BUDGET_FACTOR * totalWork(counts.work));
+
+export async function measure(planned: Planned, noEval: boolean, workLimit?: number): Promise<Measured> {
+  if (noEval || !planned.counted) return { planned };
+  try {
+    return { planned, counts: (await planned.evaluate?.({ workLimit }))?.counts };
+  } catch (failure) {
+    if (failure instanceof LimitError || failure instanceof EvaluationError) return { planned, failure };
+    throw failure;
+  }
+}
+
+type Verdict = Pick<CaseImpact, 'effect' | 'reason' | 'overBudget'>;
+
+function verdictOnFailure(without: Measured, withRule: Measured): Verdict | undefined {
+  const failure = without.failure ?? withRule.failure;
+  if (!failure || (without.failure && withRule.failure)) return undefined;
+  const [side, effect] = without.failure ? (['without', 'improved'] as const) : (['with', 'regressed'] as const);
+  return failure instanceof LimitError
+    ? { effect, reason: `over the work budget ${side} the rule`, overBudget: side }
+    : { effect, reason: `fails ${side} the rule: ${failure.message}` };
+}
+
+export function caseImpact(id: string, without: Measured, withRule: Measured, tolerance: number): CaseImpact {
+  const changes = planChanges(without.planned.tree, withRule.planned.tree, tolerance);
+  const [before, after] = [without.counts, withRule.counts];
+  const { severity, reason } = (before && after && judgeByCounts(before.work, after.work)) ?? judgeBySigns(changes);
+  const texts = [...changes.map(({ text }) => text), ...(before && after ? countChanges(before, after) : [])];
+  return {
+    id,
+    ...(verdictOnFailure(without, withRule) ?? { effect: severity === 'cosmetic' ? 'changed' : severity, reason }),
+    changes: texts.slice(0, MOST_CHANGES),
+    with: after?.work,
+    without: before?.work,
+  };
+}
+
+/** The work that the rule saves. A plan that was given up on outweighs any that finished. */
+function savingOf({ with: after, without: before, overBudget }: CaseImpact): number {
+  if (overBudget) return overBudget === 'without' ? Number.MAX_SAFE_INTEGER : Number.MIN_SAFE_INTEGER;
+  return before && after ? totalWork(before) - totalWork(after) : 0;
+}
+
+const EFFECT_ORDER = { improved: 0, changed: 1, regressed: 2 };
+
+export const biggestWinFirst = (a: CaseImpact, b: CaseImpact): number =>
+  EFFECT_ORDER[a.effect] - EFFECT_ORDER[b.effect] || savingOf(b) - savingOf(a);

@@ -1,0 +1,67 @@
+import { existsSync } from 'node:fs';
+import { dirname, relative, sep } from 'node:path';
+import { execa } from 'execa';
+import { InputError } from '../../src/plan/errors.js';
+import type { Surroundings } from '../gate/session.js';
+
+type Git = (args: readonly string[], input?: string) => Promise<Buffer>;
+
+const MOST_BYTES = 2 ** 31 - 1;
+
+const nearestExisting = (folder: string): string => (existsSync(folder) ? folder : nearestExisting(dirname(folder)));
+
+function gitIn(cwd: string, env: Surroundings['env']): Git {
+  return async (args, input = '') => {
+    const options = { cwd, env, extendEnv: false, input, encoding: 'buffer', maxBuffer: MOST_BYTES } as const;
+    const result = await execa('git', ['--literal-pathspecs', ...args], {
+      ...options,
+      stripFinalNewline: false,
+      reject: false,
+    });
+    if (!result.failed) return Buffer.from(result.stdout);
+    if (result.code === 'ENOENT') throw new InputError('--base needs git, which is not on the PATH.');
+    throw new InputError(
+      `--base: git ${args[0]} failed: ${Buffer.from(result.stderr).toString().trim() || result.shortMessage}`,
+    );
+  };
+}
+
+/** The ref goes in on stdin, where it cannot be taken for an option. */
+async function commitAt(ref: string, git: Git): Promise<string> {
+  const answer = /[\r\n]/.test(ref) ? '' : (await git(['cat-file', '--batch-check'], `${ref}^{commit}\n`)).toString();
+  const commit = /^([\da-f]+) commit \d+\n$/.exec(answer)?.[1];
+  if (commit !== undefined) return commit;
+  throw new InputError(`--base: git knows no commit "${ref}". In a shallow clone, fetch it first.`);
+}
+
+/** Splits what `git cat-file --batch` prints: for each object, a line that ends in its size, its bytes, and a newline. */
+function splitObjects(batch: Buffer): string[] {
+  const texts: string[] = [];
+  for (let offset = 0; offset < batch.length;) {
+    const start = batch.indexOf('\n', offset) + 1;
+    const header = batch.toString('utf8', offset, start - 1);
+    const size = /^\S+ blob (\d+)$/.exec(header)?.[1];
+    if (size === undefined) throw new InputError(`--base: git cannot read an object: ${header}`);
+    offset = start + Number(size) + 1;
+    texts.push(batch.toString('utf8', start, offset - 1));
+  }
+  return texts;
+}
+
+/** The texts of the wanted files under a folder at a git ref, by their paths under it. The work tree is left alone. */
+export async function filesAt(
+  ref: string,
+  folder: string,
+  wanted: (path: string) => boolean,
+  env: Surroundings['env'],
+): Promise<Map<string, string>> {
+  const cwd = nearestExisting(folder);
+  const git = gitIn(cwd, env);
+  const prefix = cwd === folder ? '' : `${relative(cwd, folder).replaceAll(sep, '/')}/`;
+  const listing = await git(['ls-tree', '-r', '-z', await commitAt(ref, git), '--', prefix || '.']);
+  const files = [...listing.toString().matchAll(/(?<=^|\0)100\d+ blob (\w+)\t([^\0]+)/g)]
+    .map(([, object = '', path = '']) => ({ object, path: path.slice(prefix.length) }))
+    .filter(({ path }) => wanted(path));
+  const texts = splitObjects(await git(['cat-file', '--batch'], files.map(({ object }) => `${object}\n`).join('')));
+  return new Map(files.map(({ path }, index) => [path, texts[index] ?? '']));
+}

@@ -1,0 +1,82 @@
+import { InputError } from '../../src/plan/errors.js';
+import { explainDrift } from '../drift/explain-drift.js';
+import { originOf } from '../drift/provenance.js';
+import { failureOf } from '../gate/failure.js';
+import type { CaseResult, Report } from '../gate/report.js';
+import { arrange } from '../gate/run-gate.js';
+import { configFor, type SessionOptions, type Surroundings } from '../gate/session.js';
+import { goldensMatch } from '../golden/compare-goldens.js';
+import { keyOfPath, pathOfKey, type GoldenKey } from '../golden/golden-path.js';
+import { GoldenStore } from '../golden/golden-store.js';
+import type { Golden } from '../golden/golden.js';
+import { isGoldenText, parseGolden } from '../golden/parse-golden.js';
+import { matcherFor } from '../suite/select-cases.js';
+import { filesAt } from './git-files.js';
+
+export interface BaseOptions extends SessionOptions {
+  readonly base: string;
+  readonly noEval: boolean;
+}
+
+async function compare(
+  before: Golden | undefined,
+  actual: Golden,
+  base: string,
+  tolerance: number,
+): Promise<Omit<CaseResult, 'id' | 'variant'>> {
+  const { counts } = actual;
+  if (!before) return { status: 'missing', message: `added since ${base}`, counts, actual };
+  if (goldensMatch(before, actual, tolerance)) return { status: 'pass', counts };
+  const drift = await explainDrift(before, actual, { tolerance });
+  return { status: 'drift', message: `${drift.severity}: ${drift.reason}`, counts, drift, expected: before, actual };
+}
+
+/** What changed between the goldens at a git ref and those on disk. Nothing is planned, and drift fails nothing. */
+export async function reportSinceBase(options: BaseOptions, surroundings: Surroundings): Promise<Report> {
+  const { base, patterns = [], variant: variants = [] } = options;
+  const config = await configFor(options, surroundings);
+  const { name } = config.engine;
+  const store = new GoldenStore(config.golden, name, surroundings.cwd);
+  const matches = matcherFor(patterns);
+  const isSelected = (key: GoldenKey | undefined): boolean =>
+    key !== undefined && matches(key.id) && (variants.length === 0 || variants.includes(key.variant));
+  const stored = await filesAt(base, store.folder, (path) => isSelected(keyOfPath(path)), surroundings.env);
+  const read = (text: string, file: string): Golden => ({
+    ...parseGolden(text, file),
+    ...(options.noEval && { counts: undefined }),
+  });
+
+  const results: CaseResult[] = [];
+  const versions = new Set<string | undefined>();
+  for (const key of store.list().filter(isSelected)) {
+    const [file, old] = [store.shownPath(key), stored.get(pathOfKey(key))];
+    stored.delete(pathOfKey(key));
+    const place = { ...key, position: { file, line: 1, column: 1 } };
+    try {
+      const text = store.readText(key) ?? '';
+      if (!isGoldenText(text) && !isGoldenText(old ?? '')) continue;
+      const actual = read(text, file);
+      versions.add(originOf(actual.provenance).engine);
+      const before = old === undefined ? undefined : read(old, `${base}:${file}`);
+      results.push({ ...place, ...(await compare(before, actual, base, config.estimates.tolerance)) });
+    } catch (error) {
+      results.push({ ...place, ...failureOf(error) });
+    }
+  }
+  const removed = [...stored].filter(([, text]) => isGoldenText(text)).map(([path]) => `${name}/${path}`);
+  if (results.length + removed.length === 0) {
+    const which = patterns.length + variants.length > 0 ? 'that match' : `of the ${name} engine`;
+    throw new InputError(`there are no goldens ${which}, neither at ${base} nor now.`);
+  }
+  return {
+    command: 'impact',
+    engine: { name, version: [...versions].filter(Boolean).sort().join(', ') },
+    cases: await arrange(results),
+    orphans: removed,
+    notes: [
+      `This compares the goldens at ${base} with those on disk. "planlock check" tells whether those are current.`,
+    ],
+    patterns,
+    exitCode: results.some(({ status }) => status === 'error') ? 2 : 0,
+  };
+}
