@@ -23,7 +23,7 @@ export function namesMatch(written: string, actual: string): boolean {
 
 /** A scan of a partition also reads the tables that it is part of. */
 export const scansTable = (scan: PlanNode, table: string): boolean =>
-  [...valuesOf(scan, 'table'), ...valuesOf(scan, 'part of')].some((actual) => namesMatch(table, actual));
+  [...valuesOf(scan, 'table'), ...valuesOf(scan, 'part-of')].some((actual) => namesMatch(table, actual));
 
 /** The indexes through which a scan finds its rows. A bitmap scan names them in operators below it. */
 export function indexesOf(scan: PlanNode): string[] {

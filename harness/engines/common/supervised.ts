@@ -7,7 +7,7 @@ export interface Stoppable {
   stop(): Promise<void>;
 }
 
-export interface Supervision<Backend> {
+export interface Supervision<Backend, Facts> {
   /** What messages call it. */
   readonly name: string;
   /** Seconds for one piece of work. */
@@ -16,20 +16,20 @@ export interface Supervision<Backend> {
   readonly setupTimeout?: number;
   /** Must not hang: whatever may belongs in `prepare`. */
   start(): Backend | Promise<Backend>;
-  prepare(backend: Backend): Promise<void>;
+  prepare(backend: Backend): Promise<Facts>;
 }
 
 const SETUP_TIMEOUT = 600;
 const LONGEST_TIMER = 2 ** 31 - 1;
 
 /** Keeps a backend going: one that hangs is stopped, and one that has ended is started again for the next use. */
-export class Supervised<Backend extends Stoppable> {
+export class Supervised<Backend extends Stoppable, Facts = unknown> {
   private backend: Backend | undefined;
 
-  constructor(private readonly supervision: Supervision<Backend>) {}
+  constructor(private readonly supervision: Supervision<Backend, Facts>) {}
 
   async use<T>(work: (backend: Backend) => Promise<T>): Promise<T> {
-    const backend = this.backend?.alive ? this.backend : await this.restart();
+    const backend = this.backend?.alive ? this.backend : (await this.restart()).backend;
     return this.within(this.supervision.timeout, 'answer', backend, work);
   }
 
@@ -39,27 +39,21 @@ export class Supervised<Backend extends Stoppable> {
     await backend?.stop();
   }
 
-  /** Like `use`, for what an engine must learn before it can open. On a failure nothing is left running. */
-  async open<T>(work: (backend: Backend) => Promise<T>): Promise<T> {
+  /** Starts it now, and gives what `prepare` learned. On a failure nothing is left running. */
+  async open(): Promise<Facts> {
+    return (await this.restart()).facts;
+  }
+
+  private async restart(): Promise<{ backend: Backend; facts: Facts }> {
+    await this.close();
+    const { start, prepare, timeout, setupTimeout = SETUP_TIMEOUT } = this.supervision;
+    const backend = (this.backend = await start());
     try {
-      return await work(await this.restart());
+      return { backend, facts: await this.within(Math.max(timeout, setupTimeout), 'start', backend, prepare) };
     } catch (error) {
       await this.close();
       throw error;
     }
-  }
-
-  private async restart(): Promise<Backend> {
-    await this.close();
-    const { start, prepare, timeout, setupTimeout = SETUP_TIMEOUT } = this.supervision;
-    const backend = await start();
-    try {
-      await this.within(Math.max(timeout, setupTimeout), 'start', backend, prepare);
-    } catch (error) {
-      await backend.stop();
-      throw error;
-    }
-    return (this.backend = backend);
   }
 
   private async within<T>(

@@ -24,13 +24,17 @@ async function query({ sql, parameters }) {
     serialize.execute(),
     serialize.sync(),
   ]);
-  const result = { columns: [], rows: [] };
-  for (const reply of await database.execProtocolStream(request, { syncToFs: false, throwOnError: false })) {
-    if (reply.name === 'dataRow') result.rows.push(reply.fields);
-    else if (reply.name === 'rowDescription') result.columns = reply.fields.map((field) => field.name);
-    else if (reply.name === 'error') return { error: { ...reply, message: reply.message } };
-  }
-  return result;
+  const replies = await database.execProtocolStream(request, { syncToFs: false, throwOnError: false });
+  const reply = (name) => replies.find((candidate) => candidate.name === name);
+  const error = reply('error');
+  // PGlite swallows an overflow of its own stack and goes on with the next message, in no state to be trusted.
+  const cutShort = error ? error.message.startsWith('unnamed prepared statement') : !reply('commandComplete');
+  if (cutShort) throw new Error('it broke off the statement, which may be nested too deeply');
+  if (error) return { error: { ...error, message: error.message } };
+  return {
+    columns: reply('rowDescription')?.fields.map((field) => field.name) ?? [],
+    rows: replies.filter(({ name }) => name === 'dataRow').map(({ fields }) => fields),
+  };
 }
 
 function writeFile({ path, text }) {

@@ -1,5 +1,6 @@
 import { EvaluationError, InputError, PlanlockError } from '../../../src/plan/errors.js';
-import { spanIn, type Snippet } from '../../../src/plan/source.js';
+import type { Snippet } from '../../../src/plan/source.js';
+import { spanAtCharacter } from '../common/rewrite.js';
 import type { Stoppable } from '../common/supervised.js';
 import { EngineError, type TextRow } from '../engine.js';
 
@@ -41,8 +42,7 @@ export class PostgresError extends PlanlockError {
 
   /** The error as a fault of the user's statement, which was sent after `prefix`. */
   locatedIn(statement: Snippet, prefix = '', running = false): PlanlockError {
-    const before = [...statement.text].slice(0, Math.max(0, this.position - 1 - prefix.length));
-    const span = spanIn(statement, before.join('').length);
+    const span = spanAtCharacter(statement, this.position - 1 - prefix.length);
     if (ENGINE_FAULT.test(this.code)) return new EngineError(this.message, span);
     return running ? new EvaluationError(this.message, span) : new InputError(this.message, span);
   }

@@ -1,0 +1,42 @@
+import { InputError } from '../../../src/plan/errors.js';
+import { captureStatistics } from '../../engines/postgres/statistics/capture.js';
+import type { Statistics } from '../../engines/postgres/statistics/statistics-file.js';
+import { shortName } from '../../engines/postgres/session.js';
+import { configFor } from '../../gate/session.js';
+import { defineCommand } from '../command.js';
+import { FLAGS, textFlag } from '../flags.js';
+import { emit, type Io } from '../io.js';
+
+async function configuredUrl(config: string | undefined, io: Io): Promise<string> {
+  const { engine } = await configFor({ config }, io);
+  if (engine.name === 'postgres' && engine.url !== undefined) return engine.url;
+  throw new InputError('name the server with --url, or with "url" under "engine" in the config.');
+}
+
+function summaryOf({ server, relations }: Statistics): string[] {
+  const unanalyzed = relations.filter(
+    ({ kind, pages, columns }) => kind === 'table' && pages > 0 && columns.length === 0,
+  );
+  const names = unanalyzed.map(({ schema, name }) => shortName(schema, name)).join(', ');
+  const count = (kind: string): number => relations.filter((relation) => relation.kind === kind).length;
+  return [
+    `Captured the statistics of PostgreSQL ${server} (tables: ${count('table')}, indexes: ${count('index')}).`,
+    ...(names ? [`No column statistics for ${names}: run ANALYZE, or connect as a role that may read them.`] : []),
+    'They hold sample values from your tables. Read the file before you share it.',
+  ];
+}
+
+export const command = defineCommand({
+  flags: {
+    url: textFlag('--url <url>', "the PostgreSQL server (default: the config's)"),
+    config: FLAGS.config,
+    output: FLAGS.output,
+  },
+  examples: ['planlock statistics --url "$PG_URL" --output statistics.json'],
+  async run({ flags, io }) {
+    const statistics = await captureStatistics(flags.url ?? (await configuredUrl(flags.config, io)));
+    emit(io, JSON.stringify(statistics, null, 2), flags.output);
+    io.stderr.write(`${summaryOf(statistics).join('\n')}\n`);
+    return 0;
+  },
+});

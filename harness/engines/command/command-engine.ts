@@ -1,0 +1,102 @@
+import { dirname } from 'node:path';
+import { at } from '../../../src/plan/collections.js';
+import { InputError } from '../../../src/plan/errors.js';
+import { normalizedSql } from '../../../src/sql/statements.js';
+import type { Case } from '../../suite/case.js';
+import type { Config } from '../../suite/config.js';
+import { readSource } from '../../suite/read-source.js';
+import { sqlOf } from '../common/case-sql.js';
+import { running } from '../common/counting.js';
+import { openRedacted, redactorFor, redactTree, type Redact } from '../common/secrets.js';
+import { Supervised } from '../common/supervised.js';
+import type { SettingsOf } from '../engine-settings.js';
+import { EngineError, type Engine, type Evaluation } from '../engine.js';
+import { askAbout, countsFrom, digestsOf, type AskAboutCase, type CaseBody } from './program-case.js';
+import { Program } from './program.js';
+import { ask, planReply, PROTOCOL_VERSION, runReply, startReply, type Greeting } from './protocol.js';
+
+const START_TIMEOUT = 10;
+
+/** JSON has no integers beyond 2^53 that every reader keeps, so those go as text. */
+const asJson = (value: unknown): unknown =>
+  JSON.parse(JSON.stringify(value, (_, item: unknown) => (typeof item === 'bigint' ? String(item) : item)));
+
+function bodyOf(testCase: Case, { accepts }: Greeting, config: Config): CaseBody {
+  const { input, span } = testCase;
+  if (!accepts.includes(input.kind)) {
+    throw new InputError(`the program does not take "${input.kind}" cases, only: ${accepts.join(', ')}`, span);
+  }
+  switch (input.kind) {
+    case 'sql':
+      return { sql: sqlOf(testCase, 'command', config.dialect) };
+    case 'plan': {
+      const { plan, shared } = input.document.value as Record<string, unknown>;
+      return asJson({ plan, shared }) as CaseBody;
+    }
+    case 'substrait':
+      return { substrait: input.source.text };
+  }
+}
+
+async function evaluate(askAboutCase: AskAboutCase, counted: boolean): Promise<Evaluation> {
+  const { columns, rows, counts } = await askAboutCase('run', runReply, { counts: counted });
+  if (!counted) return { columns, rows };
+  if (!counts) throw new EngineError('the config asks for counts, but the program gave none');
+  return { columns, rows, counts: countsFrom(counts) };
+}
+
+function greet(program: Program, config: Config, { settings = {} }: SettingsOf<'command'>): Promise<Greeting> {
+  const { dialect, schema, data = null } = config;
+  const request = {
+    request: 'start',
+    protocol: PROTOCOL_VERSION,
+    settings,
+    dialect,
+    schema,
+    data,
+    scratch: program.scratch,
+  };
+  return ask(program, request, startReply, ({ message }) => new EngineError(`the program cannot start: ${message}`));
+}
+
+async function open(config: Config, settings: SettingsOf<'command'>, redact: Redact): Promise<Engine> {
+  const [file, args] = [at(settings.command, 0), settings.command.slice(1)];
+  const howToInstall = 'Install it, or correct "command" under "engine" in the config.';
+  const program = new Supervised({
+    name: 'the program',
+    timeout: config.limits.timeout,
+    setupTimeout: START_TIMEOUT,
+    start: () => new Program({ name: 'the program', file, args, cwd: dirname(config.file), howToInstall, redact }),
+    prepare: (started) => greet(started, config, settings),
+  });
+  const schema = config.schema.map((path) => normalizedSql(readSource(path, config.cwd).text, config.dialect)).join();
+  const greeting = await program.open();
+
+  return {
+    name: 'command',
+    version: redact(greeting.version),
+    rules: greeting.rules,
+    defaultReview: [],
+    async plan(testCase, rules) {
+      const askAboutCase = askAbout(program, testCase, bodyOf(testCase, greeting, config), rules);
+      const { plan, fired, warnings, inputs } = await askAboutCase('plan', planReply);
+      return {
+        tree: redactTree(plan, redact),
+        ...(fired && { fired }),
+        inputs: async () => digestsOf({ schema, ...inputs }),
+        ...running({
+          counts: settings.counts,
+          obstacle: greeting.runs ? undefined : 'the program does not run queries',
+          warnings,
+          evaluate: () => evaluate(askAboutCase, settings.counts ?? false),
+        }),
+      };
+    },
+    close: () => program.close(),
+  };
+}
+
+export function openCommand(config: Config, settings: SettingsOf<'command'>): Promise<Engine> {
+  const redact = redactorFor(settings);
+  return openRedacted(redact, () => open(config, settings, redact));
+}

@@ -1,0 +1,48 @@
+import type * as v from 'valibot';
+import { EvaluationError, InputError } from '../../../src/plan/errors.js';
+import type { Snippet } from '../../../src/plan/source.js';
+import type { Case } from '../../suite/case.js';
+import { digestOf } from '../../suite/digest.js';
+import { spanAtCharacter } from '../common/rewrite.js';
+import type { Supervised } from '../common/supervised.js';
+import type { Counts, InputDigests } from '../engine.js';
+import type { Program } from './program.js';
+import { ask, type countsSchema } from './protocol.js';
+
+/** What a request holds of a case. */
+export type CaseBody = { readonly sql: Snippet } | { readonly plan: unknown } | { readonly substrait: unknown };
+
+export type AskAboutCase = <Reply>(
+  request: 'plan' | 'run',
+  schema: v.GenericSchema<unknown, Reply>,
+  more?: object,
+) => Promise<Reply>;
+
+/** Asks a program about one case. What it refuses becomes an error at the place that it names. */
+export function askAbout(
+  program: Supervised<Program>,
+  testCase: Case,
+  body: CaseBody,
+  rules: ReadonlySet<string>,
+): AskAboutCase {
+  const fields = { case: testCase.id, ...('sql' in body ? { sql: body.sql.text } : body), rules: [...rules].sort() };
+  return (request, schema, more) =>
+    program.use((running) =>
+      ask(running, { request, ...fields, ...more }, schema, ({ message, offset = 0 }) => {
+        const span = 'sql' in body ? spanAtCharacter(body.sql, offset) : testCase.span;
+        return request === 'run' ? new EvaluationError(message, span) : new InputError(message, span);
+      }),
+    );
+}
+
+/** A program may describe its inputs by any text. Only a digest of it is stored. */
+export const digestsOf = ({ schema, data }: InputDigests = {}): InputDigests => ({
+  ...(schema !== undefined && { schema: digestOf(schema) }),
+  ...(data !== undefined && { data: digestOf(data) }),
+});
+
+export function countsFrom({ evaluations, ...work }: v.InferOutput<typeof countsSchema>): Counts {
+  const calls = Object.values(evaluations);
+  const total = calls.length === 0 ? {} : { evaluations: calls.reduce((sum, count) => sum + count) };
+  return { evaluations, work: { ...total, ...work } };
+}

@@ -1,0 +1,77 @@
+import * as v from 'valibot';
+import type { PlanNode } from '../../../src/explain/tree.js';
+import type { PlanlockError } from '../../../src/plan/errors.js';
+import type { Program } from './program.js';
+
+/** docs/engines/command.md describes this version. A reply may hold more than is read here. */
+export const PROTOCOL_VERSION = 1;
+
+const name = v.pipe(v.string(), v.nonEmpty());
+const amount = v.pipe(v.number(), v.finite(), v.minValue(0));
+const count = v.pipe(v.number(), v.safeInteger(), v.minValue(0));
+const scalar = v.pipe(v.union([v.string(), v.number(), v.boolean()]), v.transform(String));
+
+const planNode: v.GenericSchema<unknown, PlanNode> = v.object({
+  operator: name,
+  attributes: v.optional(v.record(v.string(), v.union([scalar, v.array(scalar)])), {}),
+  estimates: v.optional(v.object({ rows: v.optional(amount), cost: v.optional(amount) })),
+  children: v.optional(v.array(v.lazy(() => planNode)), []),
+});
+
+const rule = v.object({
+  name,
+  description: v.optional(v.string(), ''),
+  state: v.optional(v.picklist(['required', 'default', 'opt-in']), 'default'),
+});
+
+export const startReply = v.object({
+  version: name,
+  rules: v.optional(v.array(rule), []),
+  accepts: v.optional(v.array(v.picklist(['sql', 'plan', 'substrait'])), ['sql']),
+  runs: v.optional(v.boolean(), false),
+});
+
+export const planReply = v.object({
+  plan: planNode,
+  fired: v.optional(v.record(v.string(), count)),
+  warnings: v.optional(v.array(v.string()), []),
+  inputs: v.optional(v.object({ schema: v.optional(v.string()), data: v.optional(v.string()) })),
+});
+
+export const countsSchema = v.object({
+  evaluations: v.optional(v.record(v.string(), count), {}),
+  rowsScanned: count,
+  rowsProduced: count,
+});
+
+export const runReply = v.object({
+  columns: v.array(v.string()),
+  rows: v.array(v.array(v.nullable(scalar))),
+  counts: v.optional(countsSchema),
+});
+
+const errorReply = v.object({ error: v.object({ message: v.string(), offset: v.optional(count) }) });
+
+export type Greeting = v.InferOutput<typeof startReply>;
+export type Refusal = v.InferOutput<typeof errorReply>['error'];
+
+/** Sends a request and checks the reply. `failure` makes the error for a request that the program refuses. */
+export async function ask<Reply>(
+  program: Program,
+  request: { readonly request: string; readonly [field: string]: unknown },
+  schema: v.GenericSchema<unknown, Reply>,
+  failure: (refusal: Refusal) => PlanlockError,
+): Promise<Reply> {
+  const reply = await program.request(request);
+  const read = <T>(expected: v.GenericSchema<unknown, T>): T => {
+    const parsed = v.safeParse(expected, reply, { abortEarly: true });
+    if (parsed.success) return parsed.output;
+    const [issue] = parsed.issues;
+    throw program.brokeProtocol(
+      `in its reply to "${request.request}", at ${v.getDotPath(issue) ?? 'the top'}: ${issue.message}`,
+    );
+  };
+  if (typeof reply === 'object' && reply && 'error' in reply && reply.error !== null)
+    throw failure(read(errorReply).error);
+  return read(schema);
+}

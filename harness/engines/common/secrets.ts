@@ -1,0 +1,95 @@
+import type { PlanNode } from '../../../src/explain/tree.js';
+import type { Engine, Planned } from '../engine.js';
+
+const MASK = '***';
+/** A shorter secret is masked only as a whole word, or it would shred every message. */
+const DISTINCTIVE_LENGTH = 6;
+
+const SECRET_KEY =
+  /(?:passw(?:or)?d|passphrase|pwd|secret|token|credentials?|(?:access|account|api|private|secret)[._-]?key)(?![a-z])/i;
+const URL_PASSWORD = /:\/\/[^:/@\s]*:(\S+)@/g;
+const ASSIGNMENT = /([\w.-]+)=(?:'([^']*)'|([^\s&;]+))/g;
+
+function decoded(text: string): string {
+  try {
+    return decodeURIComponent(text);
+  } catch {
+    return text;
+  }
+}
+
+function secretsInText(text: string): string[] {
+  const assigned = [...text.matchAll(ASSIGNMENT)].filter(([, key = '']) => SECRET_KEY.test(key));
+  const inUrls = [...text.matchAll(URL_PASSWORD)].map(([, password = '']) => password);
+  return [...inUrls, ...assigned.map(([, , quoted, bare]) => quoted ?? bare ?? '')];
+}
+
+/** The passwords in settings of any shape: under a telling key, after a telling flag, or inside a URL. */
+function secretsIn(value: unknown, key = ''): string[] {
+  if (Array.isArray(value)) {
+    return value.flatMap((item, index) => secretsIn(item, /^--?[\w-]+$/.exec(String(value[index - 1]))?.[0] ?? key));
+  }
+  if (typeof value === 'object' && value) return Object.entries(value).flatMap(([name, item]) => secretsIn(item, name));
+  if (typeof value !== 'string' && typeof value !== 'number') return [];
+  const text = String(value);
+  return SECRET_KEY.test(key) && !/^(?:true|false|\d{1,3})$/.test(text) ? [text] : secretsInText(text);
+}
+
+export type Redact = (text: string) => string;
+
+/** Masks the secrets that the settings and PGPASSWORD hold, however they are encoded. */
+export function redactorFor(settings: unknown): Redact {
+  const secrets = [...secretsIn(settings), process.env.PGPASSWORD ?? '']
+    .flatMap((secret) => [secret, decoded(secret), decoded(secret.replaceAll('+', ' '))])
+    .flatMap((secret) => [secret, encodeURIComponent(secret), JSON.stringify(secret).slice(1, -1)])
+    .filter((secret) => secret !== '');
+  if (secrets.length === 0) return (text) => text;
+  const alternatives = [...new Set(secrets)]
+    .sort((a, b) => b.length - a.length)
+    .map((secret) => {
+      const escaped = secret.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&');
+      return secret.length < DISTINCTIVE_LENGTH ? `(?<!\\w)${escaped}(?!\\w)` : escaped;
+    });
+  const pattern = new RegExp(alternatives.join('|'), 'g');
+  return (text) => text.replace(pattern, MASK);
+}
+
+/** Runs work whose errors may quote a secret. */
+export async function redacting<T>(redact: Redact, work: () => Promise<T>): Promise<T> {
+  try {
+    return await work();
+  } catch (error) {
+    if (error instanceof Error)
+      Object.assign(error, { message: redact(error.message), stack: redact(error.stack ?? '') });
+    throw error;
+  }
+}
+
+/** Names of tables and indexes are no secret, even where a throwaway password happens to equal one. */
+export function redactTree(node: PlanNode, redact: Redact): PlanNode {
+  const attributes = Object.entries(node.attributes).map(([key, value]) => {
+    if (key === 'table' || key === 'index') return [key, value] as const;
+    return [key, typeof value === 'string' ? redact(value) : value.map((item) => redact(item))] as const;
+  });
+  const children = node.children.map((child) => redactTree(child, redact));
+  return { ...node, attributes: Object.fromEntries(attributes), children };
+}
+
+function redactPlanned(planned: Planned, redact: Redact): Planned {
+  const { inputs, evaluate, warnings } = planned;
+  return {
+    ...planned,
+    ...(warnings && { warnings: warnings.map((warning) => redact(warning)) }),
+    inputs: () => redacting(redact, inputs),
+    ...(evaluate && { evaluate: () => redacting(redact, evaluate) }),
+  };
+}
+
+/** Opens an engine whose errors and warnings hold no secret. */
+export async function openRedacted(redact: Redact, open: () => Promise<Engine>): Promise<Engine> {
+  const engine = await redacting(redact, open);
+  return {
+    ...engine,
+    plan: async (testCase, rules) => redactPlanned(await redacting(redact, () => engine.plan(testCase, rules)), redact),
+  };
+}

@@ -1,0 +1,73 @@
+import type { Config } from '../../suite/config.js';
+import { sqlOf } from '../common/case-sql.js';
+import { NO_DATA, running } from '../common/counting.js';
+import { InputDigester } from '../common/input-digests.js';
+import { openRedacted, redactorFor } from '../common/secrets.js';
+import { Supervised } from '../common/supervised.js';
+import { tableFilesOf } from '../common/table-files.js';
+import type { SettingsOf } from '../engine-settings.js';
+import type { Engine } from '../engine.js';
+import { PRUNES_BY_DATA, readCatalog } from './duckdb-catalog.js';
+import { DuckdbDatabase } from './duckdb-database.js';
+import { duckdbTree } from './duckdb-tree.js';
+import { explainCase, runCase, type DuckdbQuery } from './explain-case.js';
+import { prepareDatabase } from './prepare-database.js';
+
+const CUT_SHORT =
+  'DuckDB cut this plan short with EMPTY_RESULT because the data holds no matching rows, so the golden does not guard ' +
+  `that part. Add rows, or disable ${PRUNES_BY_DATA}.`;
+
+const emptyResultsIn = (plan: string): number => plan.match(/"name":\s*"EMPTY_RESULT\s*"/g)?.length ?? 0;
+
+/** An empty result that the query alone implies, as under WHERE false, is no loss. */
+async function isCutShort(database: DuckdbDatabase, query: DuckdbQuery, plan: string): Promise<boolean> {
+  if (emptyResultsIn(plan) === 0 || query.disabled.includes(PRUNES_BY_DATA)) return false;
+  const whole = await explainCase(database, { ...query, disabled: [...query.disabled, PRUNES_BY_DATA] });
+  const scansIn = (json: string): number => json.match(/"Table":/g)?.length ?? 0;
+  return emptyResultsIn(whole) < emptyResultsIn(plan) || scansIn(whole) > scansIn(plan);
+}
+
+async function open(config: Config, settings: SettingsOf<'duckdb'>): Promise<Engine> {
+  const data = settings.database === undefined ? tableFilesOf(config) : undefined;
+  const duckdb = new Supervised({
+    name: 'DuckDB',
+    timeout: config.limits.timeout,
+    start: () => DuckdbDatabase.open(settings.database),
+    async prepare(database) {
+      await prepareDatabase(database, config, settings, data);
+      return readCatalog(database, data);
+    },
+  });
+  const catalog = await duckdb.open();
+  const digester = new InputDigester(catalog.objects, 'postgres');
+  const obstacle = catalog.empty && !data && settings.database === undefined ? NO_DATA : undefined;
+
+  return {
+    name: 'duckdb',
+    version: catalog.version,
+    rules: catalog.rules,
+    defaultReview: [],
+    async plan(testCase, rules) {
+      const disabled = catalog.rules.map(({ name }) => name).filter((name) => !rules.has(name));
+      const query = { sql: sqlOf(testCase, 'duckdb', 'postgres'), disabled };
+      const plan = await duckdb.use((database) => explainCase(database, query));
+      const cutShort = await duckdb.use((database) => isCutShort(database, query, plan));
+      const tree = duckdbTree(plan, catalog.database);
+      return {
+        tree,
+        inputs: () => digester.digestsFor(query.sql.text),
+        ...running({
+          counts: settings.counts,
+          obstacle,
+          warnings: [...(cutShort ? [CUT_SHORT] : []), ...(data?.warningsFor(tree) ?? [])],
+          evaluate: () => duckdb.use((database) => runCase(database, query, settings.counts ?? false)),
+        }),
+      };
+    },
+    close: () => duckdb.close(),
+  };
+}
+
+export function openDuckdb(config: Config, settings: SettingsOf<'duckdb'>): Promise<Engine> {
+  return openRedacted(redactorFor(settings), () => open(config, settings));
+}

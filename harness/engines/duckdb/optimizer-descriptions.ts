@@ -1,0 +1,36 @@
+/** DuckDB lists only the names. */
+const DESCRIPTIONS: Readonly<Record<string, string>> = {
+  build_side_probe_side: 'Chooses which side of a join builds the hash table.',
+  column_lifetime: 'Drops each column as soon as no operator above needs it.',
+  common_aggregate: 'Computes identical aggregates once.',
+  common_subexpressions: 'Computes a repeated expression once.',
+  common_subplan: 'Computes a repeated subplan once.',
+  compressed_materialization: 'Narrows columns before an operator that stores its input.',
+  cte_filter_pusher: "Pushes its readers' filters into a materialized CTE.",
+  cte_inlining: 'Replaces references to a CTE with its query.',
+  deliminator: 'Removes redundant joins from decorrelated subqueries.',
+  duplicate_groups: 'Removes repeated grouping keys.',
+  empty_result_pullup: 'Replaces operators over an empty input with an empty result.',
+  expression_rewriter: 'Folds constants and simplifies expressions.',
+  extension: 'Runs the optimizers that extensions add.',
+  filter_pullup: 'Lifts filters, so that they can be pushed down other branches.',
+  filter_pushdown: 'Moves filters towards the scans, and turns cross products into joins.',
+  in_clause: 'Turns a long IN list into a join.',
+  join_elimination: 'Removes joins that cannot change the result.',
+  join_filter_pushdown: "Filters a join's probe side by the keys of its build side.",
+  join_order: 'Reorders joins by their estimated size.',
+  late_materialization: 'Fetches columns only for the rows that survive a limit.',
+  limit_pushdown: 'Moves a limit below projections.',
+  outer_join_simplification: 'Weakens an outer join whose added rows are filtered out.',
+  regex_range: 'Adds a range filter for a regular expression.',
+  reorder_filter: 'Evaluates cheap conditions first.',
+  sampling_pushdown: 'Moves sampling into the scan.',
+  statistics_propagation: "Simplifies the plan by the data's ranges. Off by default when every table is empty.",
+  top_n: 'Combines a sort and a limit.',
+  top_n_window_elimination: 'Turns a filter on row_number into an aggregate.',
+  unnest_rewriter: 'Removes the join around a correlated UNNEST.',
+  unused_columns: 'Removes columns that nothing reads.',
+};
+
+export const describeOptimizer = (name: string): string =>
+  DESCRIPTIONS[name] ?? `DuckDB's optimizer for ${name.replaceAll('_', ' ')}.`;

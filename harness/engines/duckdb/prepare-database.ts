@@ -1,0 +1,72 @@
+import { dirname } from 'node:path';
+import { InputError } from '../../../src/plan/errors.js';
+import type { Snippet } from '../../../src/plan/source.js';
+import { splitStatements } from '../../../src/sql/statements.js';
+import type { Config } from '../../suite/config.js';
+import type { TableFiles } from '../common/table-files.js';
+import { readSource } from '../../suite/read-source.js';
+import { PINNED_DATE, PINNED_TIME, PINNED_TIMESTAMP } from '../common/clock.js';
+import { declaredFunction } from '../common/declared-function.js';
+import { quoteName, quoteText } from '../common/quote.js';
+import type { SettingsOf } from '../engine-settings.js';
+import { DuckdbError, type DuckdbDatabase } from './duckdb-database.js';
+import { loadData } from './load-data.js';
+
+const NOW = `timestamptz '${PINNED_TIMESTAMP}+00'`;
+
+/** DuckDB folds these into literals. A temporary macro hides each, from keywords and views too. */
+const CLOCK: Readonly<Record<string, string>> = {
+  now: NOW,
+  get_current_timestamp: NOW,
+  transaction_timestamp: NOW,
+  current_localtimestamp: `timestamp '${PINNED_TIMESTAMP}'`,
+  current_date: `date '${PINNED_DATE}'`,
+  today: `date '${PINNED_DATE}'`,
+  get_current_time: `timetz '${PINNED_TIME}+00'`,
+  current_localtime: `time '${PINNED_TIME}'`,
+};
+
+async function applySettings(database: DuckdbDatabase, settings: Readonly<Record<string, unknown>>): Promise<void> {
+  for (const [name, value] of Object.entries(settings)) {
+    await database.run(`set ${quoteName(name)} = ${quoteText(String(value))}`).catch((error: unknown) => {
+      throw error instanceof DuckdbError ? new InputError(`the engine's setting ${name}: ${error.message}`) : error;
+    });
+  }
+}
+
+async function applyStatement(database: DuckdbDatabase, statement: Snippet): Promise<void> {
+  const declared = declaredFunction(statement.text);
+  const macro =
+    declared &&
+    `create or replace macro ${declared.name}(${declared.parameters}) as cast(${declared.body} as ${declared.returns})`;
+  await database.run(macro ?? statement.text).catch((error: unknown) => {
+    throw error instanceof DuckdbError ? error.locatedIn(statement) : error;
+  });
+}
+
+/** From here on a case can reach no file and change no setting. */
+async function lockDown(database: DuckdbDatabase, settings: SettingsOf<'duckdb'>): Promise<void> {
+  await database.run(`set explain_output = 'physical_only'; set allowed_configs = ['disabled_optimizers']`);
+  if (settings.settings?.enable_external_access === undefined) await database.run('set enable_external_access = false');
+  await database.run('set lock_configuration = true');
+}
+
+export async function prepareDatabase(
+  database: DuckdbDatabase,
+  config: Config,
+  settings: SettingsOf<'duckdb'>,
+  data: TableFiles | undefined,
+): Promise<void> {
+  const defaults = { TimeZone: 'UTC', Calendar: 'gregorian', file_search_path: dirname(config.file) };
+  await applySettings(database, { ...defaults, ...settings.settings });
+  for (const path of settings.database === undefined ? config.schema : []) {
+    for (const statement of splitStatements(readSource(path, config.cwd), 'postgres')) {
+      await applyStatement(database, statement);
+    }
+  }
+  if (data) await loadData(database, data);
+  for (const [name, value] of Object.entries(CLOCK)) {
+    await database.run(`create temporary macro ${quoteName(name)}() as ${value}`);
+  }
+  await lockDown(database, settings);
+}

@@ -1,0 +1,89 @@
+import { at } from '../../../src/plan/collections.js';
+import type { Description } from '../common/input-digests.js';
+import type { RuleInfo } from '../engine.js';
+import { selectObjects, shortName, USER_SCHEMA, type PostgresSession } from './session.js';
+
+export interface CatalogObject {
+  readonly kind: 'relation' | 'function';
+  readonly oid: string;
+  readonly schema: string;
+  readonly name: string;
+  /** For a partition, the tables that it is part of, the nearest first. */
+  readonly ancestors: readonly (readonly [schema: string, name: string])[] | null;
+}
+
+export interface PostgresCatalog {
+  readonly version: string;
+  readonly rules: readonly RuleInfo[];
+  readonly objects: readonly CatalogObject[];
+}
+
+const RULES = `
+  select name, short_desc as description, case setting when 'on' then 'default' else 'opt-in' end as state
+  from pg_settings where name ~ '^enable_' and vartype = 'bool' order by name collate "C"`;
+
+const OBJECTS = `
+  select 'relation' as kind, c.oid, n.nspname as schema, c.relname as name,
+    (select json_agg(json_build_array(pn.nspname, p.relname) order by a.depth)
+     from pg_partition_ancestors(c.oid) with ordinality a (oid, depth)
+     join pg_class p on p.oid = a.oid join pg_namespace pn on pn.oid = p.relnamespace
+     where c.relispartition and a.depth > 1) as ancestors
+  from pg_class c join pg_namespace n on n.oid = c.relnamespace
+  where c.relkind in ('r', 'p', 'v', 'm', 'f') and ${USER_SCHEMA}
+  union all
+  select 'function', p.oid, n.nspname, p.proname, null
+  from pg_proc p join pg_namespace n on n.oid = p.pronamespace
+  where p.prokind = 'f' and ${USER_SCHEMA}`;
+
+const sorted = (item: string, from: string): string =>
+  `array(select item from (select (${item})::text as item from ${from}) items order by item collate "C")`;
+
+const RELATION = `
+  select
+    json_build_array(n.nspname, c.relname, c.relkind, pg_get_viewdef(c.oid), pg_get_expr(c.relpartbound, c.oid),
+      array(select (attname, format_type(atttypid, atttypmod), attnotnull)::text from pg_attribute
+            where attrelid = c.oid and attnum > 0 and not attisdropped order by attnum),
+      ${sorted('pg_get_indexdef(indexrelid)', 'pg_index where indrelid = c.oid and indisvalid')},
+      ${sorted('pg_get_constraintdef(oid)', 'pg_constraint where conrelid = c.oid')},
+      ${sorted('pg_get_expr(polqual, polrelid)', 'pg_policy where polrelid = c.oid and c.relrowsecurity')},
+      ${sorted('pg_get_statisticsobjdef(oid)', 'pg_statistic_ext where stxrelid = c.oid')})::text as definition,
+    case when c.relkind <> 'v' then md5(json_build_array(c.relname, greatest(c.reltuples, 0), c.relallvisible,
+      pg_relation_size(c.oid),
+      ${sorted(
+        'attname, inherited, null_frac, avg_width, n_distinct, most_common_vals, most_common_freqs, histogram_bounds, correlation',
+        'pg_stats where schemaname = n.nspname and tablename = c.relname',
+      )})::text) end as data,
+    concat(case c.relkind when 'v' then pg_get_viewdef(c.oid) end,
+      (select string_agg(inhrelid::regclass::text, ' ') from pg_inherits where inhparent = c.oid)) as "madeOf"
+  from pg_class c join pg_namespace n on n.oid = c.relnamespace where c.oid = $1`;
+
+const FUNCTION = `
+  select pg_get_functiondef(oid) as definition, coalesce(nullif(prosrc, ''), pg_get_functiondef(oid)) as "madeOf"
+  from pg_proc where oid = $1`;
+
+export async function serverVersion(session: PostgresSession): Promise<string> {
+  const { rows } = await session.query(`select split_part(current_setting('server_version'), ' ', 1)`);
+  return at(rows, 0)[0] ?? '';
+}
+
+export async function readCatalog(session: PostgresSession): Promise<PostgresCatalog> {
+  return {
+    version: await serverVersion(session),
+    rules: await selectObjects<RuleInfo>(session, RULES),
+    objects: await selectObjects<CatalogObject>(session, OBJECTS),
+  };
+}
+
+/** A table's statistics stand for its data, since they are all that the planner sees of it. */
+export async function describeObject(session: PostgresSession, { kind, oid }: CatalogObject): Promise<Description> {
+  const [description] = await selectObjects<Description>(session, kind === 'relation' ? RELATION : FUNCTION, [oid]);
+  return description ?? { definition: '' };
+}
+
+export function ancestorsByTable({ objects }: PostgresCatalog): ReadonlyMap<string, readonly string[]> {
+  return new Map(
+    objects.flatMap(({ schema, name, ancestors }) =>
+      ancestors ? [[shortName(schema, name), ancestors.map((ancestor) => shortName(...ancestor))] as const] : [],
+    ),
+  );
+}

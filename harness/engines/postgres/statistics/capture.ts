@@ -1,0 +1,75 @@
+import { redacting, redactorFor } from '../../common/secrets.js';
+import { serverVersion } from '../postgres-catalog.js';
+import { readOnly, timeoutSetting } from '../read-only.js';
+import { superviseServer } from '../server.js';
+import { selectObjects, USER_SCHEMA, type PostgresSession } from '../session.js';
+import {
+  COLUMN_FIGURES,
+  EXTENDED_FIGURES,
+  STATISTICS_HEADER,
+  type RelationStatistics,
+  type Statistics,
+} from './statistics-file.js';
+
+const TIMEOUT = 600;
+
+const PLANNER_SETTINGS = `
+  select name, setting from pg_settings
+  where (category ~ '^Query Tuning' or name ~ '^enable_' or name in ('work_mem', 'hash_mem_multiplier'))
+    and name !~ '^jit' and name !~ '[.]'
+  order by name collate "C"`;
+
+/** Which figures a view has depends on the server's version. */
+async function figuresOf(session: PostgresSession, view: string, wanted: object): Promise<string> {
+  const { columns } = await session.query(`select * from ${view} limit 0`);
+  const pairs = Object.keys(wanted)
+    .filter((figure) => columns.includes(figure))
+    .map((figure) => `'${figure}', s.${figure}::text`);
+  return `json_strip_nulls(json_build_object(${pairs.join(', ')}))`;
+}
+
+async function captureRelations(session: PostgresSession): Promise<RelationStatistics[]> {
+  const columnFigures = await figuresOf(session, 'pg_stats', COLUMN_FIGURES);
+  const extendedFigures = await figuresOf(session, 'pg_stats_ext', EXTENDED_FIGURES);
+  return selectObjects<RelationStatistics>(
+    session,
+    `select n.nspname as schema, c.relname as name, case c.relkind when 'i' then 'index' else 'table' end as kind,
+       coalesce(pg_relation_size(c.oid), 0) / current_setting('block_size')::integer as pages,
+       c.relpages, c.reltuples, c.relallvisible,
+       array(select json_build_object('name', s.attname, 'inherited', s.inherited, 'figures', ${columnFigures})
+             from pg_stats s where s.schemaname = n.nspname and s.tablename = c.relname
+             order by s.attname, s.inherited) as columns,
+       array(select json_build_object('schema', s.statistics_schemaname, 'name', s.statistics_name,
+               'inherited', coalesce(to_jsonb(s) -> 'inherited', 'false'),
+               'columns', (select coalesce(json_object_agg(attnum, attname), '{}') from pg_attribute
+                           where attrelid = c.oid and attname = any (s.attnames)),
+               'figures', ${extendedFigures})
+             from pg_stats_ext s where s.schemaname = n.nspname and s.tablename = c.relname
+             order by s.statistics_name, to_jsonb(s) -> 'inherited') as extended
+     from pg_class c join pg_namespace n on n.oid = c.relnamespace
+     where c.relkind in ('r', 'p', 'm', 'f', 'i') and ${USER_SCHEMA}
+     order by n.nspname, c.relname`,
+  );
+}
+
+async function capture(session: PostgresSession): Promise<Statistics> {
+  const settings = await selectObjects<{ name: string; setting: string }>(session, PLANNER_SETTINGS);
+  return {
+    ...STATISTICS_HEADER,
+    server: await serverVersion(session),
+    settings: Object.fromEntries(settings.map(({ name, setting }) => [name, setting])),
+    relations: await captureRelations(session),
+  };
+}
+
+/** Reads what a server's planner knows of its tables. It reads no table, and changes nothing. */
+export function captureStatistics(url: string): Promise<Statistics> {
+  return redacting(redactorFor(url), async () => {
+    const server = superviseServer(url, TIMEOUT);
+    try {
+      return await server.use((session) => readOnly(session, timeoutSetting(TIMEOUT), () => capture(session)));
+    } finally {
+      await server.close();
+    }
+  });
+}

@@ -1,0 +1,135 @@
+import { EngineError } from '../../engine.js';
+import type { EmbeddedPostgres } from '../embedded.js';
+import { applySettings, PostgresError, selectObjects, shortName, USER_SCHEMA } from '../session.js';
+import { extendedFigures } from './extended.js';
+import { COLUMN_FIGURES, EXTENDED_FIGURES, type RelationStatistics, type Statistics } from './statistics-file.js';
+
+const PAGE_BYTES = 8192;
+/** What a fresh B-tree holds in a page, and what it adds to each key. */
+const INDEX_PAGE_BYTES = 7300;
+const INDEX_ENTRY_BYTES = 12;
+
+interface Relation {
+  readonly schema: string;
+  readonly name: string;
+  /** For an index, its table's name. Else its own. */
+  readonly table: string;
+  readonly file: string | null;
+  readonly columns: Readonly<Record<string, number>>;
+}
+
+const RELATIONS = `
+  select n.nspname as schema, c.relname as name, coalesce(t.relname, c.relname) as table,
+    pg_relation_filepath(c.oid) as file,
+    (select coalesce(json_object_agg(attname, attnum), '{}') from pg_attribute
+     where attrelid = c.oid and attnum > 0 and not attisdropped) as columns
+  from pg_class c join pg_namespace n on n.oid = c.relnamespace
+  left join pg_index i on i.indexrelid = c.oid left join pg_class t on t.oid = i.indrelid
+  where c.relkind in ('r', 'p', 'm', 'f', 'i') and ${USER_SCHEMA}`;
+
+type Argument = readonly [name: string, value: string | number | boolean, type: string];
+
+const argumentsOf = (figures: Readonly<Record<string, string>>, types: Readonly<Record<string, string>>): Argument[] =>
+  Object.entries(types).flatMap(([name, type]) => (figures[name] === undefined ? [] : [[name, figures[name], type]]));
+
+/** Calls one of PostgreSQL's pg_restore_…_stats functions, and says whether it took everything. */
+async function restore(pg: EmbeddedPostgres, what: string, relation: Relation, rest: Argument[]): Promise<boolean> {
+  const all: Argument[] = [['schemaname', relation.schema, 'text'], ['relname', relation.name, 'text'], ...rest];
+  const list = all.map(([name, , type], index) => `'${name}', $${index + 1}::${type}`).join(', ');
+  try {
+    const values = all.map(([, value]) => String(value));
+    return (await pg.query(`select pg_restore_${what}_stats(${list})`, values)).rows[0]?.[0] === 't';
+  } catch (error) {
+    if (error instanceof PostgresError) return false;
+    throw error;
+  }
+}
+
+/** The planner takes a relation's size from its file, and scales the row count by it. */
+async function setPages(pg: EmbeddedPostgres, { schema, name, file }: Relation, pages: number): Promise<void> {
+  if (file === null) return;
+  const bytes = pages * PAGE_BYTES;
+  await pg.growRelation(file, bytes);
+  const size = `select pg_relation_size(format('%I.%I', $1::text, $2::text))`;
+  if (Number((await pg.query(size, [schema, name])).rows[0]?.[0]) >= bytes) return;
+  throw new EngineError(`this version of PGlite cannot give ${name} the size that the statistics state`);
+}
+
+/** Gives the names of the columns and statistics objects whose figures did not fit. */
+async function replayRelation(
+  pg: EmbeddedPostgres,
+  relation: Relation,
+  captured: RelationStatistics,
+): Promise<string[]> {
+  const misfits: string[] = [];
+  await setPages(pg, relation, captured.pages);
+  const sizes: Argument[] = [
+    ['relpages', captured.relpages, 'integer'],
+    ['reltuples', captured.reltuples, 'real'],
+    ['relallvisible', captured.relallvisible, 'integer'],
+  ];
+  if (!(await restore(pg, 'relation', relation, sizes))) misfits.push('its size');
+  for (const { name, inherited, figures } of captured.columns) {
+    if (!Object.hasOwn(relation.columns, name)) continue;
+    const column: Argument[] = [
+      ['attname', name, 'text'],
+      ['inherited', inherited, 'boolean'],
+    ];
+    if (!(await restore(pg, 'attribute', relation, [...column, ...argumentsOf(figures, COLUMN_FIGURES)])))
+      misfits.push(name);
+  }
+  for (const extended of captured.extended) {
+    const object: Argument[] = [
+      ['statistics_schemaname', extended.schema, 'text'],
+      ['statistics_name', extended.name, 'text'],
+      ['inherited', extended.inherited, 'boolean'],
+      ...argumentsOf(extendedFigures(extended, relation.columns), EXTENDED_FIGURES),
+    ];
+    if (!(await restore(pg, 'extended', relation, object))) misfits.push(extended.name);
+  }
+  return misfits;
+}
+
+/** An index that the server does not have yet would else look free to read. */
+function estimatedIndexPages(index: Relation, table: RelationStatistics): number {
+  const widthOf = (name: string): number =>
+    Number(table.columns.find((column) => column.name === name)?.figures.avg_width ?? 8);
+  const keyBytes = Object.keys(index.columns).reduce((sum, name) => sum + widthOf(name), 0);
+  const entryBytes = Math.ceil(keyBytes / 8) * 8 + INDEX_ENTRY_BYTES;
+  return 1 + Math.ceil((Math.max(0, table.reltuples) * entryBytes) / INDEX_PAGE_BYTES);
+}
+
+/** A planner feature that is newer than the server starts switched off. */
+async function replaySettings(pg: EmbeddedPostgres, { settings }: Statistics): Promise<void> {
+  const known = await selectObjects<{ name: string }>(
+    pg,
+    `select name from pg_settings where category ~ '^Query Tuning' or name in ('work_mem', 'hash_mem_multiplier')`,
+  );
+  for (const { name } of known) {
+    const value = settings[name] ?? (name.startsWith('enable_') ? 'off' : undefined);
+    if (value !== undefined) await applySettings(pg, { [name]: value }, 'session');
+  }
+}
+
+/** Makes empty tables look to the planner as the server's did. Adds to `warnings`, by table, where it cannot. */
+export async function replayStatistics(
+  pg: EmbeddedPostgres,
+  statistics: Statistics,
+  warnings: Map<string, string>,
+): Promise<void> {
+  await replaySettings(pg, statistics);
+  const byName = new Map(statistics.relations.map((one) => [shortName(one.schema, one.name), one]));
+  for (const relation of await selectObjects<Relation>(pg, RELATIONS)) {
+    const table = shortName(relation.schema, relation.table);
+    const [captured, capturedTable] = [byName.get(shortName(relation.schema, relation.name)), byName.get(table)];
+    if (!capturedTable) {
+      warnings.set(table, `the statistics file does not hold ${table}, so it is planned as a small table`);
+    } else if (!captured) {
+      await setPages(pg, relation, estimatedIndexPages(relation, capturedTable));
+    } else {
+      const misfits = await replayRelation(pg, relation, captured);
+      if (misfits.length > 0)
+        warnings.set(table, `the statistics of ${table} do not fit the schema: ${misfits.join(', ')}`);
+    }
+  }
+}
