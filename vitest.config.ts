@@ -4,6 +4,7 @@ export default defineConfig({
   test: {
     include: ['{src,harness,scripts}/**/*.test.ts'],
     exclude: ['**/fixtures/**'],
+    globalSetup: 'vitest.setup.ts',
     // No test measures time. This only stops a hang, and must hold on a busy machine.
     testTimeout: 180_000,
     hookTimeout: 180_000,

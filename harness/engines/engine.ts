@@ -1,3 +1,4 @@
+import type { Latitude } from '../../src/evaluate/latitude.js';
 import type { PlanNode } from '../../src/explain/tree.js';
 import type { RuleState } from '../../src/optimizer/rule.js';
 import { PlanlockError } from '../../src/plan/errors.js';
@@ -37,8 +38,8 @@ export interface Planned {
   /** Digests of the schema and data that this plan depends on, to name the cause of a drift. */
   inputs(): Promise<InputDigests>;
   trace?(): Trace;
-  /** Runs the plan. Absent when it has no data to run on. */
-  evaluate?(): Promise<Evaluation>;
+  /** Runs the plan. Absent when it has no data to run on. An engine may honour a lower limit on work than the config's. */
+  evaluate?(options?: { readonly workLimit?: number }): Promise<Evaluation>;
   /** Whether `check` and `update` run it. Else only `run` and `verify` do: on a real engine, counts are on request. */
   readonly counted: boolean;
   serialize?(format: 'yaml' | 'substrait'): Promise<string>;
@@ -96,17 +97,7 @@ export interface Evaluation {
   readonly latitude?: Latitude;
 }
 
-/** How far SQL leaves this answer open: within that, another right answer may differ from it. */
-export interface Latitude {
-  /** Columns computed in floating point, where the order of operations moves the last digits. */
-  readonly inexactColumns: readonly number[];
-  /** Under ORDER BY, the lengths of the runs of rows that tie. Absent when any order is right. */
-  readonly tieRuns?: readonly number[];
-  /** Rows that tie with the first or last run, and that the final OFFSET or LIMIT cut off. They could stand in. */
-  readonly cutTies?: readonly TextRow[];
-  /** Why the rows themselves are not fixed: a volatile function, or ties at an inner LIMIT or under `row_number`. */
-  readonly unfixed?: string;
-}
+export type { Latitude };
 
 /** The engine is missing, hung, died or broke the protocol. */
 export class EngineError extends PlanlockError {}

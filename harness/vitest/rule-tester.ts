@@ -37,7 +37,10 @@ function expectPlan(plan: string, { becomes, shows = [], hides = [] }: Rewrite):
 function expectSameRows(before: Outcome, after: Outcome, { evaluations = {} }: Rewrite): void {
   const [without, withRule] = [before.evaluate(), after.evaluate()];
   const difference = compareRows(without, withRule);
-  expect(difference && describeDifference(difference), `the rule changed the rows:\n${textOf(after)}`).toBeUndefined();
+  expect(
+    difference && describeDifference(difference, 'before', 'after'),
+    `the rule changed the rows:\n${textOf(after)}`,
+  ).toBeUndefined();
   for (const [name, expected] of Object.entries(evaluations)) {
     const counted = [without, withRule].map(({ counts }) => counts?.evaluations[name] ?? 0);
     expect(counted, `evaluations of ${name}, without and with the rule`).toEqual(expected);

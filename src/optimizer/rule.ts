@@ -28,7 +28,7 @@ export interface Rule extends Required<RuleHeader> {
 
 /**
  * Called on each operator of the named kinds, in subqueries and shared subplans too. What it returns must depend on that
- * subtree alone, and keep its columns, none more nullable than before. To change nothing, return the same object.
+ * subtree alone, and keep its columns, none more nullable than before; their order is free. To change nothing, return the same object.
  */
 export interface OperatorRule<Kind extends PlanKind> extends RuleHeader {
   readonly on: Kind | readonly Kind[];

@@ -2,7 +2,7 @@ import { at, memoize } from './collections.js';
 import type { Id } from './ids.js';
 import { isCallNullable, isNullable, type NullabilityOf } from './nullability.js';
 import type { Aggregate, Column, Join, Named, NamedExpr, Plan, Project, SetOperation } from './operators.js';
-import { identicalType, INTEGER, UNKNOWN, type SqlType } from './types.js';
+import { identicalType, INTEGER, UNKNOWN, withoutModifiers, type SqlType } from './types.js';
 
 export type Schema = readonly Column[];
 
@@ -130,9 +130,4 @@ function setSchema(plan: SetOperation): Schema {
     const anyNullable = plan.op === 'union' ? sources.some((source) => source.nullable) : nullable;
     return column(entry, uniform ? type : withoutModifiers(type), anyNullable);
   });
-}
-
-function withoutModifiers(type: SqlType): SqlType {
-  if (type.kind === 'array') return { kind: 'array', element: withoutModifiers(type.element) };
-  return type.kind === 'opaque' ? type : { kind: type.kind };
 }

@@ -86,3 +86,9 @@ export function typeName(type: SqlType): string {
       return type.kind;
   }
 }
+
+/** The type without its length, precision or scale. */
+export function withoutModifiers(type: SqlType): SqlType {
+  if (type.kind === 'array') return { kind: 'array', element: withoutModifiers(type.element) };
+  return type.kind === 'opaque' ? type : { kind: type.kind };
+}

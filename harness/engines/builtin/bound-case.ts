@@ -16,13 +16,12 @@ export class BoundCase {
   constructor(
     readonly testCase: Case,
     readonly query: Query,
-    private readonly workLimit: number,
   ) {
     this.tables = tablesRead(query);
   }
 
   /** Runs the input plan, or any plan made from it. */
-  async evaluate(query: Query, data: DataFolder | undefined): Promise<Evaluation> {
+  async evaluate(query: Query, data: DataFolder | undefined, workLimit: number): Promise<Evaluation> {
     const twin = this.evaluated.find((earlier) => sameQuery(earlier.query, query));
     if (twin) return twin.evaluation;
 
@@ -34,7 +33,7 @@ export class BoundCase {
       return rows;
     };
     const { evaluationOf } = await import('./evaluation.js');
-    const evaluation = evaluationOf(query, { tables, seed: this.testCase.id, workLimit: this.workLimit });
+    const evaluation = evaluationOf(query, { tables, seed: this.testCase.id, workLimit });
     // Two are enough for `on` and `off`, and a long trace must not keep all its rows.
     this.evaluated.splice(1, 1, { query, evaluation });
     return evaluation;

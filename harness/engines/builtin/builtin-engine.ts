@@ -12,7 +12,7 @@ import type { Case } from '../../suite/case.js';
 import type { Config } from '../../suite/config.js';
 import type { DataFolder } from '../../suite/data/data-folder.js';
 import { readSource } from '../../suite/read-source.js';
-import type { Engine, Evaluation, InputDigests, Planned, RuleInfo, Snapshot } from '../engine.js';
+import type { Engine, InputDigests, Planned, RuleInfo, Snapshot } from '../engine.js';
 import { BoundCase } from './bound-case.js';
 import { queryOf } from './case-query.js';
 import { invalidPlan } from './invalid-plan.js';
@@ -51,9 +51,12 @@ export class BuiltinEngine implements Engine {
     const fired: Record<string, number> = {};
     for (const { rule } of steps) fired[rule] = (fired[rule] ?? 0) + 1;
 
-    const canRun = this.config.data !== undefined;
-    const evaluator = (plan: Query): (() => Promise<Evaluation>) | undefined =>
-      canRun || bound.tables.length === 0 ? async () => bound.evaluate(plan, await this.data()) : undefined;
+    const { work } = this.config.limits;
+    const canRun = this.config.data !== undefined || bound.tables.length === 0;
+    const evaluator = (plan: Query): Planned['evaluate'] =>
+      canRun
+        ? async ({ workLimit = work } = {}) => bound.evaluate(plan, await this.data(), Math.min(work, workLimit))
+        : undefined;
     const snapshot = (plan: Query): Snapshot => ({ tree: () => explainQuery(plan), evaluate: evaluator(plan) });
     return {
       tree: explainQuery(query),
@@ -78,7 +81,7 @@ export class BuiltinEngine implements Engine {
   private async bind(testCase: Case): Promise<BoundCase> {
     if (this.lastCase?.testCase === testCase) return this.lastCase;
     const query = await queryOf(testCase, this.catalog, this.parser);
-    return (this.lastCase = new BoundCase(testCase, query, this.config.limits.work));
+    return (this.lastCase = new BoundCase(testCase, query));
   }
 
   private optimize(query: Query, enabled: ReadonlySet<string>): Optimized {

@@ -2,7 +2,7 @@ import type { Id, IdSource } from '../../plan/ids.js';
 import { refTo } from '../../plan/make-expr.js';
 import { passThrough, project } from '../../plan/make-plan.js';
 import type { NamedExpr, Result } from '../../plan/operators.js';
-import { columnOf, schemaOf } from '../../plan/schema.js';
+import { columnOf, isPassThrough, schemaOf } from '../../plan/schema.js';
 
 /**
  * A materialized view stores each of its columns, so a Project copies those that now share one. Its key goes on
@@ -18,5 +18,7 @@ export function withSeparateColumns(root: Result, ids: IdSource): Result {
     return { name, expr: refTo(copy) };
   });
   if (copies.length === 0) return root;
-  return { ...root, columns, input: project(root.input, [...schemaOf(root.input).map(passThrough), ...copies]) };
+  const { input } = root;
+  const below = input.kind === 'project' && input.items.every(isPassThrough) ? input.input : input;
+  return { ...root, columns, input: project(below, [...schemaOf(input).map(passThrough), ...copies]) };
 }
