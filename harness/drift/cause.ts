@@ -126,6 +126,7 @@ function causesOfCountChange(expected: Golden, actual: Golden): Cause[] {
 
 /** The likeliest first, and never none. Without `run`, it goes by what the two goldens store. */
 export async function causesOf(expected: Golden, actual: Golden, run?: PlanningRun): Promise<[Cause, ...Cause[]]> {
+  if (!expected.provenance.query || !actual.provenance.query) return [UNKNOWN];
   const samePlan = sameShape(expected.plan, actual.plan) && expected.invalid === actual.invalid;
   const causes = samePlan ? causesOfCountChange(expected, actual) : await causesOfPlanChange(expected, actual, run);
   const [first = UNKNOWN, ...rest] = uniqueBy(causes, ({ name }) => name);

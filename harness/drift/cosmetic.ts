@@ -4,12 +4,15 @@ import { replaceNames, withoutType } from './expression-text.js';
 import { kindOf, sourceOf, textOf } from './operators.js';
 
 const NAMING = / AS ((?:"[^"]*"|[\p{L}\p{N}_$#.])+)$/u;
+const POSITIONAL_REFERENCE = /(?<![\p{L}\p{N}_"])#\[?\d/u;
 const SIMPLE_EQUALITY = /^\(?([^\s()']+) = ([^\s()']+)\)?$/;
 
 /** The labels that the plan makes up for itself, each with a stand-in that depends only on where it is declared. */
 interface Labels {
   readonly relations: ReadonlyMap<string, string>;
   readonly columns: ReadonlyMap<string, string>;
+  /** Whether the plan refers to some column by its position instead, like DuckDB's `#0`. */
+  readonly positional: boolean;
 }
 
 const nameGivenBy = (item: string): string | undefined => NAMING.exec(withoutType(item))?.[1];
@@ -27,7 +30,8 @@ function labelsOf(root: PlanNode): Labels {
   ]);
   const stored = new Set(nodes.filter(isScan).flatMap((scan) => valuesOf(scan, 'columns').map(withoutType)));
   const columns = items.map((item) => nameGivenBy(item) ?? '').filter((name) => !stored.has(name));
-  return { relations: standIns('@r', relations), columns: standIns('@c', columns) };
+  const positional = nodes.some((node) => POSITIONAL_REFERENCE.test(Object.values(node.attributes).join()));
+  return { relations: standIns('@r', relations), columns: standIns('@c', columns), positional };
 }
 
 function relabel(text: string, labels: Labels, readsTable: boolean): string {
@@ -46,7 +50,7 @@ function withSidesSorted(condition: string): string {
 /** `byPosition` says that this operator's columns are taken in order: by the user, a set operation or a reader. */
 function canonical(node: PlanNode, labels: Labels, byPosition: boolean): unknown {
   const kind = kindOf(node);
-  const ordered = byPosition || 'defines' in node.attributes;
+  const ordered = byPosition || labels.positional || 'defines' in node.attributes;
   const canonicalItems = (key: string): readonly string[] => {
     const items = valuesOf(node, key);
     if (key === 'defines' || key === 'reads') return items.map((name) => labels.relations.get(name) ?? name);

@@ -1,5 +1,6 @@
-import { at, groupBy } from '../../src/plan/collections.js';
+import { at, groupBy, memoize } from '../../src/plan/collections.js';
 import type { CaseResult } from '../gate/report.js';
+import { nodesOf } from '../policy/plan-facts.js';
 import { SEVERITIES, type Drift } from './drift.js';
 
 export type Drifted = CaseResult & { readonly drift: Drift };
@@ -7,26 +8,32 @@ export type Drifted = CaseResult & { readonly drift: Drift };
 /** Cases that changed in the same way. */
 export interface Group {
   readonly number: number;
-  /** The one that changed most, which stands for all. */
+  /** The one that changed most. */
+  readonly worst: Drifted;
+  /** The one that is quickest to read, which stands for all. */
   readonly example: Drifted;
-  /** In the order of the report. */
+  /** Worst first. */
   readonly cases: readonly Drifted[];
 }
 
 const hasDrift = (result: CaseResult): result is Drifted => result.drift !== undefined;
 
-const worstOf = (cases: readonly Drifted[]): Drifted =>
-  cases.reduce((worst, result) => (result.drift.magnitude > worst.drift.magnitude ? result : worst), at(cases, 0));
+const worstFirst = ({ drift: a }: Drifted, { drift: b }: Drifted): number =>
+  SEVERITIES.indexOf(b.severity) - SEVERITIES.indexOf(a.severity) || b.magnitude - a.magnitude;
+
+const readingCost = memoize(
+  ({ drift, actual }: Drifted) => drift.changes.length + (actual ? nodesOf(actual.plan).length / 4 : 0),
+);
 
 /** Worst first: by severity, then by the largest change. */
-export function groupsOf(cases: readonly CaseResult[]): Group[] {
-  return [...groupBy(cases.filter(hasDrift), ({ drift }) => drift.signature).values()]
-    .map((members) => ({ example: worstOf(members), cases: members }))
-    .sort(
-      ({ example: { drift: a } }, { example: { drift: b } }) =>
-        SEVERITIES.indexOf(b.severity) - SEVERITIES.indexOf(a.severity) || b.magnitude - a.magnitude,
-    )
-    .map((group, index) => ({ ...group, number: index + 1 }));
+export function groupsOf(results: readonly CaseResult[]): Group[] {
+  const alike = groupBy(results.filter(hasDrift).sort(worstFirst), ({ drift }) => drift.signature);
+  return [...alike.values()].map((cases, index) => ({
+    number: index + 1,
+    worst: at(cases, 0),
+    example: cases.reduce((best, result) => (readingCost(result) < readingCost(best) ? result : best)),
+    cases,
+  }));
 }
 
 /** The same results, each drift with the number of its group. */

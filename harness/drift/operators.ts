@@ -38,7 +38,13 @@ export function kindOf({ operator, attributes }: PlanNode): OperatorKind {
 export const textOf = (node: PlanNode, key: string): string => valuesOf(node, key).join(', ');
 
 export const isCrossProduct = (node: PlanNode): boolean =>
-  kindOf(node) === 'join' && (textOf(node, 'type') === 'cross' || /cross|cartesian/i.test(node.operator));
+  kindOf(node) === 'join' && /cross|cartesian/i.test(textOf(node, 'type') || node.operator);
+
+/** The root of a plan that an expression runs. PostgreSQL has no operator for that, and marks the root instead. */
+export const isSubquery = (node: PlanNode): boolean => kindOf(node) === 'subquery' || 'subplan' in node.attributes;
+
+/** The children whose rows flow into an operator. */
+export const inputsOf = (node: PlanNode): PlanNode[] => node.children.filter((child) => !isSubquery(child));
 
 /** The table or shared subplan that a leaf reads. */
 export const sourceOf = (node: PlanNode): string => textOf(node, 'table') || textOf(node, 'reads');

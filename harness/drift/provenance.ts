@@ -1,6 +1,7 @@
 import { createHash } from 'node:crypto';
-import { unescape } from 'node:querystring';
+import { escape, unescape } from 'node:querystring';
 import type { Dialect } from '../../src/catalog/catalog.js';
+import { memoize } from '../../src/plan/collections.js';
 import { normalizedSql } from '../../src/sql/statements.js';
 import type { Engine, Planned, Snapshot, Trace } from '../engines/engine.js';
 import type { Provenance } from '../golden/golden.js';
@@ -40,20 +41,21 @@ export interface Origin {
 
 const TAG_LENGTH = 3;
 const STAGE_LENGTH = 4;
-const NOTHING = '-';
+/** An engine in which no rule fired says more than one that does not tell. */
+const NO_RULE = '-';
 
 const shortDigest = (text: string, length: number): string =>
   (createHash('sha1').update(text).digest().readUInt32BE() % 36 ** length).toString(36).padStart(length, '0');
 
 const tagOf = (rule: string): string => shortDigest(rule, TAG_LENGTH);
-const stageDigest = (snapshot: Snapshot): string => shortDigest(JSON.stringify(snapshot.tree()), STAGE_LENGTH);
 
-const spellNames = (names: readonly string[]): string => names.map(encodeURIComponent).join(' ') || NOTHING;
+const spellNames = (names: readonly string[]): string => names.map(escape).join();
 
-function readNames(text: string | undefined): string[] {
-  if (text === undefined || text === NOTHING) return [];
-  return text.split(' ').map((name) => unescape(name));
-}
+const readNames = (text = ''): string[] =>
+  text
+    .split(',')
+    .filter((name) => name !== '' && name !== NO_RULE)
+    .map((name) => unescape(name));
 
 function queryText({ input }: Case, dialect: Dialect): string {
   switch (input.kind) {
@@ -68,14 +70,26 @@ function queryText({ input }: Case, dialect: Dialect): string {
   }
 }
 
+/** The variants of a case start with the same steps, and printing each step's plan is most of the cost here. */
+const digestsByPath = memoize<Engine, (testCase: Case) => Map<string, string>>(() => memoize(() => new Map()));
+
 /** The input plan's digest, then for each step its rule's place in `fired` and its plan's digest, all in base 36. */
-function spellTrace({ input, steps }: Trace, fired: readonly string[]): string {
-  const spelled = steps.map((step) => fired.indexOf(step.rule).toString(36) + stageDigest(step));
-  return [stageDigest(input), ...spelled].join(' ');
+function spellTrace({ input, steps }: Trace, fired: readonly string[], known: Map<string, string>): string {
+  let path = '';
+  const digestAfter = (rule: string, snapshot: Snapshot): string => {
+    path = digestOf(path + rule);
+    const digest = known.get(path) ?? shortDigest(JSON.stringify(snapshot.tree()), STAGE_LENGTH);
+    known.set(path, digest);
+    return digest;
+  };
+  const first = digestAfter('', input);
+  return [first, ...steps.map((step) => fired.indexOf(step.rule).toString(36) + digestAfter(step.rule, step))].join(
+    '.',
+  );
 }
 
 function readStages(text: string | undefined, fired: readonly string[]): Stage[] {
-  return (text?.split(' ') ?? []).map((word) => ({
+  return (text?.split('.') ?? []).map((word) => ({
     rule: fired[parseInt(word.slice(0, -STAGE_LENGTH), 36)],
     digest: word.slice(-STAGE_LENGTH),
   }));
@@ -97,8 +111,8 @@ export async function provenanceOf({ testCase, dialect, engine, rules, planned }
     data: inputs?.data,
     on: trace && [...rules].map(tagOf).sort().join(''),
     off: spellNames(off.sort()),
-    fired: fired && spellNames(fired),
-    trace: trace && spellTrace(trace, fired ?? []),
+    fired: fired && (spellNames(fired) || NO_RULE),
+    trace: trace && spellTrace(trace, fired ?? [], digestsByPath(engine)(testCase)),
   };
   return Object.fromEntries(Object.entries(parts).filter((part): part is [string, string] => Boolean(part[1])));
 }

@@ -24,7 +24,7 @@ export const EVERYTHING: Detail = {
 
 /** From the most to the least. The last fits any limit that a format has, whatever the report. */
 const LEVELS: readonly Detail[] = [
-  { problems: 40, messageLines: 40, examples: 20, headlines: 60, changes: 8, diffLines: 40, listItems: 30 },
+  { problems: 40, messageLines: 40, examples: 20, headlines: 60, changes: 8, diffLines: 40, listItems: 15 },
   { problems: 20, messageLines: 30, examples: 8, headlines: 40, changes: 6, diffLines: 24, listItems: 12 },
   { problems: 12, messageLines: 20, examples: 4, headlines: 30, changes: 5, diffLines: 14, listItems: 8 },
   { problems: 8, messageLines: 14, examples: 3, headlines: 20, changes: 4, diffLines: 12, listItems: 6 },

@@ -4,7 +4,18 @@ import { formatNumber, plural, someOf } from '../drift/wording.js';
 import type { CaseResult, Report } from '../gate/report.js';
 import { firstOf, richestFitting, type Detail } from './detail.js';
 import { bullets, codeBlock, fitsComment, messageBlock, paragraphs, prose, table } from './markdown-text.js';
-import { causeOf, diffOf, idsOf, outlineOf, sizeOf, titleOf, titlesOf, type Outline, type Problem } from './outline.js';
+import {
+  causeOf,
+  diffOf,
+  extremeOf,
+  idsOf,
+  outlineOf,
+  sizeOf,
+  titleOf,
+  titlesOf,
+  type Outline,
+  type Problem,
+} from './outline.js';
 
 const BADGES: Record<Severity, string> = { regressed: '🔴', changed: '🟡', improved: '🟢', cosmetic: '⚪' };
 
@@ -46,14 +57,16 @@ function groupTable(groups: readonly Group[], { examples, headlines }: Detail): 
   ]);
 }
 
-function groupSection({ number, example, cases }: Group, detail: Detail): string {
+function groupSection(group: Group, detail: Detail): string {
+  const { number, example, cases } = group;
   const { severity, pattern, reason, changes } = example.drift;
   const ids = idsOf(cases);
   return paragraphs([
     `<details${number === 1 ? ' open' : ''}><summary><b>Group ${number}</b> ${severity}: ${pattern} (${sizeOf(cases)})</summary>`,
     `**Cause:** ${prose(causeOf(example))}`,
     ids.length > 1 ? `**Cases:** ${firstOf(ids.map(prose), detail.listItems, more).join(', ')}` : '',
-    `**${prose(titleOf(example))}** ${severity}: ${prose(reason)}`,
+    ...extremeOf(group).map(([label, text]) => `**${label}:** ${prose(text)}`),
+    `**${ids.length > 1 ? 'For example, ' : ''}${prose(titleOf(example))}** ${severity}: ${prose(reason)}`,
     bullets(firstOf(changes.map(prose), detail.changes, more)),
     diffBlock(example, detail),
     '</details>',

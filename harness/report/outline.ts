@@ -58,7 +58,21 @@ export function diffOf({ expected, actual, integrity }: CaseResult, options: Dif
   return expected && actual ? unifiedDiff(printGoldenBody(expected), printGoldenBody(actual), options) : [];
 }
 
-/** `push-filters was switched off (also: data)`. */
+/** Gathers the variants of a case that drifted from the same golden to the same new one. */
+export function alikeVariants<Result extends CaseResult>(cases: readonly Result[]): Result[][] {
+  const bodyOf = (golden: CaseResult['actual']): unknown => golden && printGoldenBody(golden);
+  return [
+    ...groupBy(cases, ({ id, expected, actual }) => JSON.stringify([id, bodyOf(expected), bodyOf(actual)])).values(),
+  ];
+}
+
+/** The member of a group that is worst or best, unless the example already shows it. */
+export function extremeOf({ worst, example }: Group): [label: string, text: string][] {
+  const label = { regressed: 'Worst', improved: 'Best', changed: '', cosmetic: '' }[worst.drift.severity];
+  return label && worst.id !== example.id ? [[label, `${titleOf(worst)}: ${worst.drift.reason}`]] : [];
+}
+
+/** `push-filters was switched off (other suspects: data)`. */
 export function causeOf({ drift }: Group['example']): string {
   return drift.explanation + (drift.causes.length > 1 ? ` (other suspects: ${someOf(drift.causes.slice(1))})` : '');
 }
@@ -133,6 +147,7 @@ function verdictOf({ command, cases, orphans, pruned = [], exitCode }: Report): 
   const outcome = [{ update: 'Updated', impact: 'Compared' }[command as string] ?? 'Passed', 'Failed', 'Incomplete'][
     exitCode
   ];
+  if (outcome === 'Passed' && cases.every(({ status }) => status === 'pass')) return `Passed: ${sizeOf(cases)}.`;
   return `${outcome}: ${counts.join(', ') || 'nothing to do'}; ${sizeOf(cases)} in all.`;
 }
 

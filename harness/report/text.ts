@@ -1,11 +1,14 @@
+import { at } from '../../src/plan/collections.js';
 import type { Severity } from '../drift/drift.js';
 import type { Drifted, Group } from '../drift/groups.js';
 import { formatNumber, plural, shorten } from '../drift/wording.js';
 import type { Report } from '../gate/report.js';
 import { EVERYTHING, firstOf, richestFitting, type Detail } from './detail.js';
 import {
+  alikeVariants,
   causeOf,
   diffOf,
+  extremeOf,
   idsOf,
   outlineOf,
   sizeOf,
@@ -80,26 +83,27 @@ export class TextWriter {
   }
 
   group(group: Group): string[] {
-    const { dim } = this.colors;
     const { example, cases } = group;
-    const heading = [this.heading(group), `  ${dim('Cause')}  ${this.message(causeOf(example))}`];
+    const field = (name: string, text: string): string => `  ${this.colors.dim(name)}  ${text}`;
+    const heading = [this.heading(group), field('Cause', this.message(causeOf(example)))];
     if (this.detail === EVERYTHING) return joinBlocks([heading, ...this.everyCase(cases)]);
     const ids = idsOf(cases);
-    const members = ids.length > 1 ? [`  ${dim('Cases')}  ${this.names('', ids, WIDTH - 9)}`] : [];
-    const title = titlesOf(cases.filter(({ id }) => id === example.id && ids.length === 1))[0];
-    return [...heading, ...members, ...this.drift(example, title ?? `${titleOf(example)}, which changed most`)];
+    if (ids.length === 1)
+      return [
+        ...heading,
+        ...this.drift(example, titlesOf(alikeVariants(cases).find((alike) => alike.includes(example)) ?? []).join()),
+      ];
+    return [
+      ...heading,
+      field('Cases', this.names('', ids, WIDTH - 9)),
+      ...extremeOf(group).map(([label, text]) => field(label.padEnd(5), this.cut(text, WIDTH - 9))),
+      ...this.drift(example, `For example, ${titleOf(example)}`),
+    ];
   }
 
   /** Variants with the same diff are shown once. */
   private everyCase(cases: readonly Drifted[]): string[][] {
-    const shown = new Map<string, Drifted[]>();
-    for (const result of cases) {
-      const key = JSON.stringify([result.id, diffOf(result, { color: false })]);
-      shown.set(key, [...(shown.get(key) ?? []), result]);
-    }
-    return [...shown.values()].flatMap((same) =>
-      same.slice(0, 1).map((result) => this.drift(result, titlesOf(same).join())),
-    );
+    return alikeVariants(cases).map((alike) => this.drift(at(alike, 0), titlesOf(alike).join()));
   }
 
   private drift(result: Drifted, title: string): string[] {

@@ -1,9 +1,10 @@
 import picocolors from 'picocolors';
-import { at } from '../../src/plan/collections.js';
+import { at, partition } from '../../src/plan/collections.js';
 import { align, stretchesOf, type Aligned } from '../drift/align.js';
 import { plural } from '../drift/wording.js';
 import { printable } from './printable.js';
-import { focus, markChanges, type Part } from './word-diff.js';
+import { focus } from './focus.js';
+import { markChanges, type Part } from './word-diff.js';
 
 export type Colors = ReturnType<typeof picocolors.createColors>;
 
@@ -29,6 +30,7 @@ interface DiffLine {
 }
 
 const CONTEXT = 2;
+const SMALL_STRETCH = 6;
 
 function lineOf(whole: string): Line {
   const text = printable(whole.trimStart());
@@ -69,13 +71,20 @@ function linesOfRow(row: Aligned<Line>): DiffLine[] {
   }
 }
 
+/** A small reshaping reads best as the old tree and then the new one; anything else as pairs of lines. */
+function linesOfStretch(rows: readonly Aligned<Line>[]): DiffLine[] {
+  const lines = rows.flatMap(linesOfRow);
+  const isReshaping = rows.length <= SMALL_STRETCH && rows.some(({ mark }) => mark === 'added' || mark === 'removed');
+  return isReshaping ? partition(lines, ({ sign }) => sign === '-').flat() : lines;
+}
+
 /** Runs of changes, each with the unchanged lines around it. */
 function hunksOf(rows: readonly Aligned<Line>[]): DiffLine[][] {
   const stretches = stretchesOf(rows);
   const hunks: DiffLine[][] = [[]];
   const extend = (lines: readonly DiffLine[]): void => lines.forEach((line) => hunks.at(-1)?.push(line));
   for (const [index, stretch] of stretches.entries()) {
-    const lines = stretch.flatMap(linesOfRow);
+    const lines = linesOfStretch(stretch);
     const [isFirst, isLast] = [index === 0, index === stretches.length - 1];
     if (at(stretch, 0).mark !== 'same' || (!isFirst && !isLast && lines.length <= 2 * CONTEXT + 1)) {
       extend(lines);

@@ -1,5 +1,4 @@
 import { align, stretchesOf } from '../drift/align.js';
-import { shorten } from '../drift/wording.js';
 
 /** A piece of a line, and whether the other version of the line lacks it. */
 export interface Part {
@@ -7,51 +6,55 @@ export interface Part {
   readonly changed: boolean;
 }
 
-const wordsOf = (text: string): string[] => text.match(/[\p{L}\p{N}_.#$]+ ?|[^]/gu) ?? [];
+const WORD = /[\p{L}\p{N}_.#$]+|[^]/gu;
 
-function partsOf(words: readonly { mark: string; text: string }[]): Part[] {
-  return stretchesOf(words).map((stretch) => ({
-    text: stretch.map(({ text }) => text).join(''),
-    changed: stretch.some(({ mark }) => mark !== 'same'),
-  }));
+/** Joins neighbours that are alike. */
+export function mergeParts(parts: readonly Part[]): Part[] {
+  const merged: Part[] = [];
+  for (const { text, changed } of parts.filter((part) => part.text !== '')) {
+    const before = merged.at(-1)?.changed === changed ? merged.pop()?.text : '';
+    merged.push({ text: before + text, changed });
+  }
+  return merged;
 }
 
-export function markChanges(before: string, after: string): [before: Part[], after: Part[]] {
-  const rows = align(wordsOf(before), wordsOf(after), String);
+/** The operator, each `key=[` and `]`, and each item of a list with the comma after it. */
+export function piecesOf(line: string): string[] {
+  const pieces = [''];
+  let depth = 0;
+  for (const [token] of line.matchAll(/'[^']*'|"[^"]*"|, |=\[|[^'",=()[\]]+|[^]/g)) {
+    if (token === ']' && depth === 1) pieces.push('');
+    pieces.push(pieces.pop() + token);
+    if (token === '(' || token === '[' || token === '=[') depth++;
+    else if (token === ')' || token === ']') depth--;
+    if (depth === 1 && (token === ', ' || token === '=[')) pieces.push('');
+  }
+  return pieces;
+}
+
+type Sides = [before: Part[], after: Part[]];
+
+function markWords(before: string, after: string): Sides {
+  const stretches = stretchesOf(align(before.match(WORD) ?? [], after.match(WORD) ?? [], String));
   const side = (key: 'before' | 'after'): Part[] =>
-    partsOf(rows.map((row) => ({ mark: row.mark, text: row[key] ?? '' })));
+    stretches.map((stretch, index) => {
+      const text = stretch.map((row) => row[key] ?? '').join('');
+      // Punctuation that happens to match between two changes would only chop them up.
+      const isGlue = index > 0 && index < stretches.length - 1 && !/[\p{L}\p{N}]/u.test(text);
+      return { text, changed: isGlue || stretch.some(({ mark }) => mark !== 'same') };
+    });
   return [side('before'), side('after')];
 }
 
-const REACHES = [60, 32, 16, 8];
-const lengthOf = (parts: readonly Part[]): number => parts.reduce((sum, { text }) => sum + text.length, 0);
-
-function withoutMiddle(text: string, head: number, tail: number): string {
-  if (text.length <= head + tail + 1) return text;
-  return shorten(text, head + 1) + text.slice(text.length - tail).replace(/^[\udc00-\udfff]/, '');
-}
-
-function cutAt(parts: readonly Part[], width: number): Part[] {
-  let room = width;
-  return parts.flatMap((part) => {
-    if (room <= 0) return [];
-    const text = shorten(part.text, room);
-    room -= part.text.length;
-    return [{ ...part, text }];
+/** Compares the items of lists first, and words only where one item became another. */
+export function markChanges(before: string, after: string): Sides {
+  const rows = align(piecesOf(before), piecesOf(after), (piece) => piece.replace(/, $/, ''));
+  const marked = stretchesOf(rows).map((stretch): Sides => {
+    const pieces = (key: 'before' | 'after'): string[] => stretch.flatMap((row) => row[key] ?? []);
+    const [was, is] = [pieces('before'), pieces('after')];
+    const changed = stretch.some(({ mark }) => mark !== 'same');
+    if (changed && was.length === is.length) return markWords(was.join(''), is.join(''));
+    return [[{ text: was.join(''), changed }], [{ text: is.join(''), changed }]];
   });
-}
-
-/** Fits a line into `width` by leaving out what did not change, and only then by cutting its end. */
-export function focus(parts: readonly Part[], width: number): readonly Part[] {
-  let shown = parts;
-  for (const reach of parts.length > 1 ? REACHES : []) {
-    if (lengthOf(shown) <= width) break;
-    shown = parts.map((part, index) => {
-      const head = index === 0 ? Math.max(reach, 24) : reach;
-      return part.changed
-        ? part
-        : { ...part, text: withoutMiddle(part.text, head, index === parts.length - 1 ? 0 : reach) };
-    });
-  }
-  return cutAt(shown, width);
+  return [mergeParts(marked.flatMap(([was]) => was)), mergeParts(marked.flatMap(([, is]) => is))];
 }

@@ -7,6 +7,8 @@ import { rewording, shorten, someOf } from '../wording.js';
 import type { Change } from './change.js';
 import { heightsIn, type Height } from './heights.js';
 
+export const CONDITION_KEYS = ['condition', 'lookup', 'filter'];
+
 interface Condition extends Height {
   readonly text: string;
   readonly bare: string;
@@ -15,16 +17,16 @@ interface Condition extends Height {
 
 function conditionsIn(root: PlanNode): Condition[] {
   const heightOf = heightsIn(root);
-  return nodesOf(root).flatMap((node) =>
-    [...valuesOf(node, 'condition'), ...valuesOf(node, 'filter')].map((text): Condition => {
+  const conditionsAt = (node: PlanNode, key: string): Condition[] =>
+    valuesOf(node, key).map((text) => {
       const { level, above } = heightOf(node);
       const bare = withoutQualifiers(text);
+      // An index lookup by another table's column is how a nested loop joins.
+      const joins = kindOf(node) === 'join' || (key === 'lookup' && withoutNames(text).includes('_ = _'));
       // A join applies its condition after its inputs, but before a filter above it.
-      return kindOf(node) === 'join'
-        ? { text, bare, role: 'join condition', level: level - 0.5, above }
-        : { text, bare, role: 'filter', level, above };
-    }),
-  );
+      return { text, bare, above, role: joins ? 'join condition' : 'filter', level: joins ? level - 0.5 : level };
+    });
+  return nodesOf(root).flatMap((node) => CONDITION_KEYS.flatMap((key) => conditionsAt(node, key)));
 }
 
 function nameOf({ role, text, bare }: Condition): string {

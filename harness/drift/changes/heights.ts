@@ -1,5 +1,5 @@
 import type { PlanNode } from '../../../src/explain/tree.js';
-import { definitionsIn, kindOf, textOf, type OperatorKind } from '../operators.js';
+import { definitionsIn, inputsOf, kindOf, textOf, type OperatorKind } from '../operators.js';
 
 /** The operators that do work for each row that a filter or limit below them could have removed. */
 const COSTLY: ReadonlySet<OperatorKind> = new Set([
@@ -27,7 +27,7 @@ export function heightsIn(root: PlanNode): (node: PlanNode) => Height {
   const derive = (node: PlanNode): Height => {
     const kind = kindOf(node);
     const definition = kind === 'reader' ? definitions.get(textOf(node, 'reads')) : undefined;
-    const inputs = definition ? [definition] : node.children.filter((child) => kindOf(child) !== 'subquery');
+    const inputs = definition ? [definition] : inputsOf(node);
     const below = inputs.map(heightOf);
     const level = below.reduce((sum, height) => sum + height.level, 0);
     if (COSTLY.has(kind)) return { level: level + 1, above: `the ${kind}` };

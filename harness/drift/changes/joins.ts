@@ -1,20 +1,25 @@
 import type { PlanNode } from '../../../src/explain/tree.js';
 import { memoize } from '../../../src/plan/collections.js';
-import { identityOf, isCrossProduct, kindOf, operatorsOfKind, sourceOf, textOf } from '../operators.js';
+import { identityOf, inputsOf, isCrossProduct, operatorsOfKind, sourceOf, textOf } from '../operators.js';
 import { pairUp } from '../pairing.js';
-import { plural, rewording, someOf } from '../wording.js';
+import { plural, someOf } from '../wording.js';
 import type { Change } from './change.js';
 
 /** What an operator's rows come from, left to right. */
 const sourcesOf: (node: PlanNode) => readonly string[] = memoize((node: PlanNode) =>
-  sourceOf(node) ? [sourceOf(node)] : node.children.filter((child) => kindOf(child) !== 'subquery').flatMap(sourcesOf),
+  sourceOf(node) ? [sourceOf(node)] : inputsOf(node).flatMap(sourcesOf),
 );
 
 const unordered = (sources: readonly string[]): string => sources.toSorted().join();
-const sidesOf = (join: PlanNode): string => join.children.map((side) => unordered(sourcesOf(side))).join(' | ');
+const sidesOf = (join: PlanNode): string =>
+  inputsOf(join)
+    .map((side) => unordered(sourcesOf(side)))
+    .join(' | ');
 
 function nameOf(join: PlanNode): string {
-  const sides = join.children.map((side) => someOf([...new Set(sourcesOf(side))], 2)).filter(Boolean);
+  const sides = inputsOf(join)
+    .map((side) => someOf([...new Set(sourcesOf(side))], 2))
+    .filter(Boolean);
   return sides.length < 2 ? '' : ` of ${sides[0]} with ${sides[1]}`;
 }
 
@@ -46,8 +51,10 @@ function orderChanges(removed: readonly PlanNode[], added: readonly PlanNode[]):
   // Joins of the same tables, grouped or ordered in another way. Parents come first, so the first is the widest.
   const [widest] = pairUp(removed, added, (join) => unordered(sourcesOf(join))).pairs;
   if (!widest) return [];
-  const [was, is] = [sourcesOf(widest[0]).join(', '), sourcesOf(widest[1]).join(', ')];
-  return [{ pattern: 'join order changed', text: `join order changed${was === is ? '' : `: ${rewording(was, is)}`}` }];
+  const [was, is] = [sourcesOf(widest[0]), sourcesOf(widest[1])];
+  const place = was.findIndex((source, index) => source !== is[index]);
+  const how = place < 0 ? '' : `: ${is[place]} now comes before ${was[place]}`;
+  return [{ pattern: 'join order changed', text: `join order changed${how}` }];
 }
 
 export function joinChanges(before: PlanNode, after: PlanNode): Change[] {

@@ -7,6 +7,7 @@ import { identityOf, kindOf, sourceOf, type OperatorKind } from '../operators.js
 import { pairUp } from '../pairing.js';
 import { plural, rewording, shorten, someOf } from '../wording.js';
 import type { Change } from './change.js';
+import { CONDITION_KEYS } from './conditions.js';
 
 /** Which differences to put into words. */
 interface Lens {
@@ -16,19 +17,11 @@ interface Lens {
 }
 
 const DESCRIBED_KINDS: ReadonlySet<OperatorKind> = new Set(['scan', 'reader', 'subquery', 'join', 'filter']);
-const DESCRIBED_KEYS: ReadonlySet<string> = new Set([
-  'filter',
-  'condition',
-  'type',
-  'index',
-  'alias',
-  'defines',
-  'reads',
-]);
+const DESCRIBED_KEYS = new Set([...CONDITION_KEYS, 'type', 'index', 'alias', 'defines', 'reads', 'subplan']);
 
 const UNDESCRIBED: Lens = {
   showsOperator: (node) => !DESCRIBED_KINDS.has(kindOf(node)) && !('defines' in node.attributes),
-  showsAttribute: (node, key) => !DESCRIBED_KEYS.has(key) && !(key === 'columns' && kindOf(node) === 'scan'),
+  showsAttribute: (node, key) => !DESCRIBED_KEYS.has(key) && !(key === 'columns' && DESCRIBED_KINDS.has(kindOf(node))),
   spell: withoutQualifiers,
 };
 

@@ -1,6 +1,7 @@
 import type { PlanNode } from '../../../src/explain/tree.js';
 import { groupBy } from '../../../src/plan/collections.js';
-import { operatorsOfKind, sourceOf } from '../operators.js';
+import { nodesOf } from '../../policy/plan-facts.js';
+import { isSubquery, operatorsOfKind, sourceOf } from '../operators.js';
 import { pairUp } from '../pairing.js';
 import { fromTo, plural } from '../wording.js';
 import type { Change } from './change.js';
@@ -40,7 +41,7 @@ export function sharingChanges(before: PlanNode, after: PlanNode): Change[] {
 }
 
 export function subqueryChanges(before: PlanNode, after: PlanNode): Change[] {
-  const [was, is] = [operatorsOfKind(before, 'subquery').length, operatorsOfKind(after, 'subquery').length];
+  const [was, is] = [nodesOf(before).filter(isSubquery).length, nodesOf(after).filter(isSubquery).length];
   if (was === is) return [];
   return [{ pattern: is > was ? 'more subqueries' : 'fewer subqueries', text: `subqueries ${fromTo(was, is)}` }];
 }

@@ -4,7 +4,8 @@ import { align, stretchesOf, type Aligned } from '../../drift/align.js';
 import { identityOf, sourceOf } from '../../drift/operators.js';
 import { plural } from '../../drift/wording.js';
 import { printNode } from '../../golden/tree-text.js';
-import { focus, markChanges, type Part } from '../word-diff.js';
+import { focus } from '../focus.js';
+import { markChanges, type Part } from '../word-diff.js';
 import { h, type Content, type Markup } from './element.js';
 
 export interface Placed {
