@@ -75,7 +75,6 @@ export function bindNamedSubquery(node: Syntax, bind: Bind, scope: Expressions):
   const read = readOf(node.query, scope);
   if (!read) return undefined;
   if (node.kind === 'quantified-query') return bindQuantified(node, read, bind, scope);
-  if (node.mode === 'array') throw new InputError('ARRAY cannot read a nested plan. Use array_agg inside it.');
   const common = { kind: 'subquery', plan: read.plan, operands: [], op: '=' } as const;
   if (node.mode === 'exists') return { ...common, type: BOOLEAN, mode: 'exists', outputs: [] };
   requireWidth(read, 1);

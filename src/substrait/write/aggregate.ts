@@ -1,0 +1,61 @@
+import type { AggregateCall } from '../../plan/expressions.js';
+import type { Id } from '../../plan/ids.js';
+import type { Aggregate, Grouping, NamedExpr } from '../../plan/operators.js';
+import { columnOf } from '../../plan/schema.js';
+import { BIGINT } from '../../plan/types.js';
+import { fieldReference, type WriteContext } from './context.js';
+import type { Message } from './declarations.js';
+import { emit, idsOf, mappingOf, writeInput, type Draft } from './draft.js';
+import type { ExpressionWriter } from './expressions.js';
+import { builtIn, invocationOf } from './functions.js';
+
+const WHOLE = { phase: 'AGGREGATION_PHASE_INITIAL_TO_RESULT', invocation: 'AGGREGATION_INVOCATION_ALL' };
+
+function writeMeasure({ id, expr }: NamedExpr<AggregateCall>, plan: Aggregate, writer: ExpressionWriter): Message {
+  const measure = {
+    ...writer.invocation(invocationOf(expr), expr.type, columnOf(plan, id).nullable),
+    ...WHOLE,
+    ...(expr.distinct && { invocation: 'AGGREGATION_INVOCATION_DISTINCT' }),
+    ...(expr.order.length > 0 && { sorts: writer.sorts(expr.order) }),
+  };
+  return { measure, ...(expr.filter && { filter: writer.write(expr.filter) }) };
+}
+
+/** Substrait's aggregate must return a column, though nothing may read it. */
+const unreadCount = (writer: ExpressionWriter): Message => ({
+  measure: { ...writer.invocation(builtIn('aggregate_generic', 'count:', []), BIGINT, false), ...WHOLE },
+});
+
+/** GROUPING, from the field that gives the index of a row's grouping set. */
+function writeGrouping({ keys }: Grouping, sets: readonly (readonly Id[])[], indexField: number): Message {
+  const values = sets.map((set) => ({
+    literal: { i32: keys.reduce((bits, key) => bits * 2 + Number(!set.includes(key)), 0) },
+  }));
+  const last = values.pop();
+  if (values.length === 0) return { ...last };
+  const ifs = values.map((then, index) => ({ if: { i32: index }, then }));
+  return { switchExpression: { match: fieldReference(indexField), ifs, else: last } };
+}
+
+export function draftAggregate(plan: Aggregate, context: WriteContext): Draft {
+  const { input, writer } = writeInput(plan.input, context);
+  const keys = idsOf(plan.keys);
+  const sets = plan.groupingSets ?? [keys];
+  const measures = plan.calls.map((call) => writeMeasure(call, plan, writer));
+  const direct: (Id | undefined)[] = [...keys, ...idsOf(plan.calls)];
+  if (direct.length === 0) {
+    measures.push(unreadCount(writer));
+    direct.push(undefined);
+  }
+  if (sets.length > 1) direct.push(undefined);
+  const body = {
+    input,
+    groupingExpressions: writer.all(plan.keys.map((key) => key.expr)),
+    groupings: sets.map((set) => ({ expressionReferences: mappingOf(keys, set) })),
+    measures,
+  };
+  const draft = { type: 'aggregate', body, direct, writer };
+  if (plan.groupings.length === 0) return draft;
+  const expressions = plan.groupings.map((grouping) => writeGrouping(grouping, sets, direct.length - 1));
+  return { type: 'project', body: { input: emit(draft), expressions }, direct: [...direct, ...idsOf(plan.groupings)] };
+}

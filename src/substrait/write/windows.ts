@@ -1,0 +1,35 @@
+import type { Expr, FrameBound, WindowCall } from '../../plan/expressions.js';
+import { caseWhen, literal, TRUE } from '../../plan/make-expr.js';
+import { isNullable } from '../../plan/nullability.js';
+import { BIGINT } from '../../plan/types.js';
+import { cannotExport, type Message } from './declarations.js';
+import type { ExpressionWriter } from './expressions.js';
+import { conform, invocationOf } from './functions.js';
+
+/** A window function has no FILTER in Substrait, but a row whose first argument is NULL is skipped just the same. */
+function filteredArguments({ fn, args, filter }: WindowCall): readonly Expr[] {
+  if (!filter) return args;
+  if (fn.kind !== 'aggregate' || fn.keepsNulls) cannotExport(`it has no FILTER for ${fn.name} over a window`);
+  const guarded = (arg: Expr): Expr => caseWhen([{ when: filter, then: arg }], literal(null, arg.type), arg.type);
+  const [first = TRUE, ...rest] = args;
+  return [guarded(first), ...rest];
+}
+
+export function writeWindowCall(call: WindowCall, writer: ExpressionWriter): Message {
+  const { unit, start, end } = call.frame;
+  if (unit === 'groups') cannotExport('it has no GROUPS frames');
+  const bound = (edge: FrameBound): Message => {
+    if (!('offset' in edge)) return edge.kind === 'current' ? { currentRow: {} } : { unbounded: {} };
+    return { [edge.kind]: { offsetExpr: writer.write(unit === 'rows' ? conform(edge.offset, BIGINT) : edge.offset) } };
+  };
+  return {
+    ...writer.invocation(invocationOf({ ...call, args: filteredArguments(call) }), call.type, isNullable(call)),
+    phase: 'AGGREGATION_PHASE_INITIAL_TO_RESULT',
+    invocation: 'AGGREGATION_INVOCATION_ALL',
+    partitions: writer.all(call.partition),
+    sorts: writer.sorts(call.order),
+    boundsType: unit === 'rows' ? 'BOUNDS_TYPE_ROWS' : 'BOUNDS_TYPE_RANGE',
+    lowerBound: bound(start),
+    upperBound: bound(end),
+  };
+}
