@@ -3,7 +3,6 @@ import { IdSource } from '../plan/ids.js';
 import { LIMITS } from '../plan/limits.js';
 import type { Plan, Query, Sort } from '../plan/operators.js';
 import type { Schema } from '../plan/schema.js';
-import { splitDirection } from './clauses.js';
 import { locating, type BuildOptions, type Context } from './context.js';
 import { Expressions } from './expressions.js';
 import { buildAggregate, buildCalls } from './operators/calls.js';
@@ -27,9 +26,10 @@ function buildSort(step: SortStep, context: Context): Sort {
   const input = context.build(step.input);
   const scope = new Expressions(context, [input], step.subqueries);
   if (step.keys.length === 0) throw new InputError('a sort needs at least one key.');
-  const keys = step.keys
-    .map(splitDirection)
-    .map(({ body, ...direction }) => ({ expr: scope.bind(body), ...direction }));
+  const keys = step.keys.map((snippet) => {
+    const { expr, descending, nullsFirst = descending } = context.parser.parseSortKey(snippet);
+    return { expr: scope.bindParsed(expr, snippet), descending, nullsFirst };
+  });
   return scope.finish({ kind: 'sort', input, keys });
 }
 

@@ -7,7 +7,7 @@ import { isMap, YamlNode } from './yaml-node.js';
 
 /** Builds the query of a case that has `plan` and maybe `shared`. The case's other keys are not looked at. */
 export function buildYamlPlan(document: LocatedDocument, options: BuildOptions): Query {
-  const testCase = new YamlNode(document);
+  const testCase = new YamlNode(document, document.value);
   const shared = testCase.get('shared');
   if (shared.optional() && !isMap(shared.value)) shared.fail('"shared" must be a map from names to plans.');
   const reader = new StepReader();

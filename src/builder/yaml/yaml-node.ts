@@ -16,7 +16,7 @@ const KINDS: Readonly<Record<string, string>> = {
 export class YamlNode {
   constructor(
     private readonly document: LocatedDocument,
-    readonly value: unknown = document.value,
+    readonly value: unknown,
     private readonly path: DocumentPath = [],
   ) {}
 
