@@ -33,7 +33,7 @@ const ENTRIES = `
       concat(sql, (select string_agg(i.sql order by i.sql) from duckdb_indexes() i where i.table_oid = t.table_oid)) as definition
     from duckdb_tables() t
     union all select database_name, schema_name, view_name, null, sql from duckdb_views() where not internal
-    union all select database_name, schema_name, function_name, null, concat(parameters, macro_definition)
+    union all select database_name, schema_name, function_name, null, concat(parameters::varchar, macro_definition)
     from duckdb_functions() where not internal and macro_definition is not null)
   where database_name <> 'temp'`;
 

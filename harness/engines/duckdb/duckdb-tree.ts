@@ -29,11 +29,9 @@ const GENERATED = /(\b__[a-z_]+_|#\[)(\d+)/g;
 
 const linesOf = (node: ExplainNode, key: string): string[] => [node.extra_info[key] ?? []].flat().filter(Boolean);
 
-/** DuckDB attaches the one row of a scalar subquery by a cross product. */
-const isScalarSubquery = (node: ExplainNode): boolean =>
-  node.name === 'PROJECTION'
-    ? node.children.some(isScalarSubquery)
-    : node.name === 'UNGROUPED_AGGREGATE' && linesOf(node, 'Aggregates').some((call) => call.startsWith('"first"('));
+/** DuckDB attaches a scalar subquery by a cross product, which multiplies nothing. */
+const isOneRow = (node: ExplainNode): boolean =>
+  node.name === 'PROJECTION' ? node.children.some(isOneRow) : node.name === 'UNGROUPED_AGGREGATE';
 
 class TreeReader {
   private readonly numbers = new Numbering();
@@ -46,7 +44,7 @@ class TreeReader {
     // A recursive CTE is its own definition. Any other has that as its first input.
     const recursive = node.name.startsWith('REC');
     const attributes: Record<string, Attribute | undefined> = { defines: recursive ? shared : defines };
-    if (node.name === 'CROSS_PRODUCT') attributes.type = node.children.some(isScalarSubquery) ? 'scalar' : 'cross';
+    if (node.name === 'CROSS_PRODUCT') attributes.type = node.children.some(isOneRow) ? 'scalar' : 'cross';
     for (const key of Object.keys(node.extra_info)) {
       if (!NOT_SHAPE.has(key)) Object.assign(attributes, this.attribute(node, key));
     }

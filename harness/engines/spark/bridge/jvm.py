@@ -21,9 +21,19 @@ def class_name(value):
     return value.getClass().getSimpleName()
 
 
-def private_field(spark, scala_object, name):
-    loader = spark._jsparkSession.getClass().getClassLoader()
-    holder = loader.loadClass(scala_object + "$")
-    field = holder.getDeclaredField(name)
+def id_setter(spark):
+    """A function that sets Spark's counter of expression ids.
+
+    py4j would hand that AtomicLong over as a plain number, so reading the field and calling set() are joined in the JVM.
+    """
+    java = spark._jvm.java
+    handles = java.lang.invoke.MethodHandles
+    owner = getattr(getattr(spark._jvm.org.apache.spark.sql.catalyst.expressions, "NamedExpression$"), "MODULE$")
+    field = owner.getClass().getDeclaredField("curId")
     field.setAccessible(True)
-    return field.get(holder.getField("MODULE$").get(None))
+    read = handles.publicLookup().unreflectGetter(field)
+    if read.type().parameterCount() > 0:
+        read = read.bindTo(owner)
+    signature = java.lang.invoke.MethodType.fromMethodDescriptorString("(J)V", None)
+    write = handles.collectArguments(handles.publicLookup().findVirtual(field.getType(), "set", signature), 0, read)
+    return lambda value: write.invokeWithArguments(java.util.Collections.singletonList(value))

@@ -72,7 +72,7 @@ def conditions_of(node, fields, joins):
         conditions += [f"{left} = {right}" for left, right in zip(texts(node.leftKeys()), texts(node.rightKeys()))]
     if "condition" in fields:
         # A join's condition is an Option, and a filter's is not.
-        conditions += texts(node.condition()) if joins else [node.condition().toString()]
+        conditions += texts(node.condition().toList()) if joins else [node.condition().toString()]
     return conditions
 
 
@@ -133,7 +133,7 @@ class TreeReader:
     @staticmethod
     def estimates(node):
         logical = optional(node.logicalLink()) if "Exec" in class_name(node) else node
-        rows = logical and texts(logical.stats().rowCount())
+        rows = logical and texts(logical.stats().rowCount().toList())
         return {"rows": float(rows[0])} if rows else {}
 
 

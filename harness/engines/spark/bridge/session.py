@@ -5,7 +5,7 @@ import re
 import shutil
 import sys
 
-from jvm import private_field
+from jvm import id_setter
 from plans import TreeReader, counts_of
 from pyspark.sql import SparkSession
 from rules import Rules
@@ -38,6 +38,11 @@ def require_java():
         raise RuntimeError("it needs Java 17 or later. Install a JDK, and put java on the PATH or set JAVA_HOME.")
 
 
+def java_options(scratch):
+    """A run is too short for the JVM's optimizing compiler to repay its cost. The user's options come last, and win."""
+    return f'-XX:TieredStopAtLevel=1 "-Djava.io.tmpdir={scratch}" ' + os.environ.get("SPARK_SUBMIT_OPTS", "")
+
+
 def configuration(settings, is_local, scratch):
     values = dict(PINNED)
     if is_local:
@@ -51,7 +56,7 @@ class Session:
     def __init__(self, settings, scratch):
         require_java()
         self.is_local = re.fullmatch(r"local(\[.*\])?", settings["master"]) is not None
-        os.environ["SPARK_SUBMIT_OPTS"] = f'"-Djava.io.tmpdir={scratch}" ' + os.environ.get("SPARK_SUBMIT_OPTS", "")
+        os.environ["SPARK_SUBMIT_OPTS"] = java_options(scratch)
         if self.is_local:
             os.environ.update(SPARK_LOCAL_IP="127.0.0.1", PYSPARK_PYTHON=sys.executable)
         builder = SparkSession.builder.master(settings["master"]).appName("planlock")
@@ -65,8 +70,8 @@ class Session:
         self.rules = Rules(self.spark, settings["switches"])
         self.catalog = Tables(self.spark, scratch)
         self.has_estimates = self.spark.conf.get("spark.sql.cbo.enabled") == "true"
-        self.next_id = private_field(self.spark, "org.apache.spark.sql.catalyst.expressions.NamedExpression", "curId")
-        self.next_id.set(settings["setupIds"])
+        self.set_next_id = id_setter(self.spark)
+        self.set_next_id(settings["setupIds"])
 
     def start(self, _request):
         return {"version": self.spark.version, "rules": self.rules.listing, "ownsCatalog": self._owns_catalog()}
@@ -132,5 +137,5 @@ class Session:
         self.rules.switch_to(set(request["rules"]))
         # Some rules order expressions by a hash of their ids, so each case starts from the same one.
         self.state.catalog().invalidateAllCachedTables()
-        self.next_id.set(self.settings["caseIds"])
+        self.set_next_id(self.settings["caseIds"])
         return self.spark.sql(request["sql"])

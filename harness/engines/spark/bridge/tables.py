@@ -77,11 +77,11 @@ class Tables:
     @staticmethod
     def definition_of(leaf):
         table = optional(leaf.catalogTable()) if class_name(leaf) == "LogicalRelation" else None
-        layout = [texts(table.provider()), texts(table.partitionColumnNames()), texts(table.bucketSpec())] if table else []
+        layout = [str(table.provider()), texts(table.partitionColumnNames()), str(table.bucketSpec())] if table else []
         return [leaf.schema().toDDL(), layout]
 
     def views_in(self, analyzed):
         parser = self.spark._jsparkSession.sessionState().sqlParser()
         names = sorted(set(re.findall(r"^[ :+-]*View \((?:`spark_catalog`\.)?(`.*?`), \[", analyzed.treeString(), re.M)))
         views = (self.catalog.getTempViewOrPermanentTableMetadata(parser.parseTableIdentifier(name)) for name in names)
-        return [texts(view.viewText()) for view in views]
+        return [optional(view.viewText()) for view in views]
