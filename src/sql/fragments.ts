@@ -18,7 +18,7 @@ function only<T>([first, ...others]: readonly T[], expected: string, snippet: Sn
 }
 
 /** A grammar reads whole statements, so a part is read as the end of one. */
-export function fragmentParsers(parse: ParseStatement): Omit<SqlParser, 'dialect' | 'parseQuery'> {
+export function fragmentParsers(parse: ParseStatement): Omit<SqlParser, 'dialect' | 'semantics' | 'parseQuery'> {
   const itemsOf = (snippet: Snippet): readonly SelectItem[] => {
     const { query } = parse(snippet, 'SELECT ');
     return query.order.length === 0 ? bareItems(query) : [];

@@ -2,9 +2,9 @@ import type { Catalog } from '../../catalog/catalog.js';
 import type { Expr, Variable } from '../../plan/expressions.js';
 import type { IdSource } from '../../plan/ids.js';
 import type { SharedPlan } from '../../plan/operators.js';
+import type { Semantics } from '../dialects/semantics.js';
 import type { SqlParser } from '../parser.js';
 import type { Syntax } from '../syntax.js';
-import { semanticsOf, type Semantics } from './semantics.js';
 
 export type Parameters = Readonly<Record<string, string | number | boolean | null>>;
 
@@ -36,5 +36,5 @@ export interface Binding extends Given {
 }
 
 export function startBinding(given: Given): Binding {
-  return { ...given, semantics: semanticsOf(given.parser.dialect), operators: 0, depth: 0 };
+  return { ...given, semantics: given.parser.semantics, operators: 0, depth: 0 };
 }

@@ -28,7 +28,7 @@ export function bindCondition(node: Syntax, scope: Scope): Expr {
   const expr = bindExpr(node, scope);
   if (expr.type.kind === 'boolean') return expr;
   if (expr.type.kind === 'unknown') return within(node, scope, () => coerceTo(expr, BOOLEAN));
-  const truth = scope.binding.semantics.truthOf?.(expr);
+  const truth = scope.binding.semantics.truthOf?.(expr, scope);
   if (truth) return truth;
   throw scope.reading.error(`a condition must be boolean, not ${typeName(expr.type)}`, node.at);
 }

@@ -75,7 +75,8 @@ export function bindInList({ operand, list }: SyntaxOf<'in-list'>, scope: Scope)
 }
 
 export function inList(operand: Expr, list: readonly Expr[], scope: Scope): Expr {
-  const aligned = scope.binding.semantics.align([operand, ...list], 'compare');
+  const given = [operand, ...list];
+  const aligned = scope.binding.semantics.align?.(given, 'compare') ?? given;
   const type = comparisonType(aligned.map((value) => value.type));
   const values = aligned.map((value) => coerceForComparison(value, type));
   return { kind: 'in-list', type: BOOLEAN, operand: at(values, 0), list: values.slice(1) };

@@ -1,5 +1,5 @@
 import { InputError, LimitError, PlanlockError } from '../../plan/errors.js';
-import type { GeneratorCall, Variable, WindowCall } from '../../plan/expressions.js';
+import type { Expr, GeneratorCall, WindowCall } from '../../plan/expressions.js';
 import { LIMITS } from '../../plan/limits.js';
 import { spanIn, type Snippet } from '../../plan/source.js';
 import { Reading } from '../reading.js';
@@ -20,7 +20,7 @@ export interface Scope {
   readonly ctes?: { readonly own: ReadonlyMap<string, Cte>; readonly outer: Scope['ctes'] };
   /** The views being expanded, outermost first. */
   readonly views: readonly string[];
-  readonly variables?: ReadonlyMap<string, Variable>;
+  readonly variables?: ReadonlyMap<string, Expr>;
   /** Select aliases that an expression may use, in the dialects that allow it. */
   readonly aliases?: { readonly items: ReadonlyMap<string, Syntax>; readonly hideColumns: boolean };
   readonly namedWindows?: ReadonlyMap<string, WindowSyntax>;

@@ -13,13 +13,13 @@ export const settle = (expr: Expr): Expr => (expr.type.kind === 'unknown' ? coer
 
 /** The values as one type, as the branches of a CASE or the rows of a column must be. */
 export function unify(values: readonly Expr[], scope: Scope): { readonly values: Expr[]; readonly type: SqlType } {
-  const aligned = scope.binding.semantics.align(values, 'combine');
+  const aligned = scope.binding.semantics.align?.(values, 'combine') ?? values;
   const type = commonType(aligned.map((value) => value.type));
   return { values: aligned.map((value) => coerceTo(value, type)), type };
 }
 
 export function compareValues(op: Comparator, left: Expr, right: Expr, scope: Scope): Compare {
-  const aligned = scope.binding.semantics.align([left, right], 'compare');
+  const aligned = scope.binding.semantics.align?.([left, right], 'compare') ?? [left, right];
   return comparison(op, at(aligned, 0), at(aligned, 1));
 }
 
@@ -31,7 +31,7 @@ export function catalogCall(name: string, given: readonly Expr[], scope: Scope):
 }
 
 export const scalarCall = (name: string, args: readonly Expr[], scope: Scope): Expr =>
-  scope.binding.semantics.call(name, args, scope) ?? catalogCall(name, args, scope);
+  scope.binding.semantics.call?.(name, args, scope) ?? catalogCall(name, args, scope);
 
 /** Lets the body read a value several times, though it is evaluated once. */
 export function sharing(value: Expr, scope: Scope, body: (value: Expr) => Expr): Expr {

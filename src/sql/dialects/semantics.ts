@@ -1,7 +1,6 @@
-import type { Dialect } from '../../catalog/catalog.js';
 import type { Expr } from '../../plan/expressions.js';
 import type { SqlType } from '../../plan/types.js';
-import type { Scope } from './scope.js';
+import type { Scope } from '../bind/scope.js';
 
 /** Where the dialects' meanings differ in ways that syntax alone cannot settle. */
 export interface Semantics {
@@ -14,24 +13,13 @@ export interface Semantics {
   /** What VALUES calls the column at an index. */
   valuesColumn(index: number): string;
   /** Adds the dialect's own implicit casts to values that are about to be compared or combined. */
-  align(values: readonly Expr[], purpose: 'compare' | 'combine'): readonly Expr[];
+  align?(values: readonly Expr[], purpose: 'compare' | 'combine'): readonly Expr[];
   /** The dialect's own meaning of an explicit cast, if it has one. */
   cast?(value: Expr, type: SqlType, scope: Scope): Expr | undefined;
   /** Adds the dialect's own implicit casts to the arguments of an aggregate or window function. */
   aggregated?(name: string, args: readonly Expr[]): readonly Expr[];
   /** What a value that is not boolean means as a condition, if anything. */
-  truthOf?(value: Expr): Expr | undefined;
-  /** The dialect's own meaning of a scalar function or operator, if it has one. */
-  call(name: string, args: readonly Expr[], scope: Scope): Expr | undefined;
+  truthOf?(value: Expr, scope: Scope): Expr | undefined;
+  /** The dialect's own meaning of a scalar function or operator. */
+  call?(name: string, args: readonly Expr[], scope: Scope): Expr;
 }
-
-const POSTGRES: Semantics = {
-  nullsLow: false,
-  aliasesInExpressions: false,
-  defaultSchema: 'public',
-  valuesColumn: (index) => `column${index + 1}`,
-  align: (values) => values,
-  call: () => undefined,
-};
-
-export const semanticsOf = (dialect: Dialect): Semantics => (dialect ? POSTGRES : POSTGRES);
