@@ -8,7 +8,7 @@ import { displayPath, relativePath } from '../paths.js';
 import { DataFile } from './data-file.js';
 import { tableFromCells } from './table-from-cells.js';
 
-const DATA_EXTENSION = /\.(?:(?:csv|tsv|psv)(?:\.gz)?|parquet)$/i;
+export const DATA_EXTENSION = /\.(?:(?:csv|tsv|psv)(?:\.gz)?|parquet)$/i;
 
 /** A table's name as part of a file name, on any system. */
 export const fileStemOf = (tableName: string): string =>

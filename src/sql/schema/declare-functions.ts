@@ -1,5 +1,5 @@
 import type { Catalog, Dialect } from '../../catalog/catalog.js';
-import { castTo, withoutModifiers } from '../../catalog/coercion.js';
+import { castTo } from '../../catalog/coercion.js';
 import { defineFunction } from '../../catalog/define-function.js';
 import type { Overload } from '../../catalog/registry.js';
 import { compileFunctionBody } from '../../evaluate/function-body.js';
@@ -11,7 +11,7 @@ import { IdSource } from '../../plan/ids.js';
 import { refTo } from '../../plan/make-expr.js';
 import type { Column } from '../../plan/operators.js';
 import { spanIn, type Snippet } from '../../plan/source.js';
-import type { SqlType } from '../../plan/types.js';
+import { withoutModifiers, type SqlType } from '../../plan/types.js';
 import { bindExpression } from '../bind-standalone.js';
 import { loadParser, type SqlParser } from '../parser.js';
 import type { FunctionDraft } from './schema-draft.js';

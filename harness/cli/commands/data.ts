@@ -1,0 +1,99 @@
+import { mkdirSync, rmSync } from 'node:fs';
+import { dirname, join, resolve } from 'node:path';
+import { InputError } from '../../../src/plan/errors.js';
+import { generateData, type Generated } from '../../datagen/generate.js';
+import { printCsv } from '../../datagen/print-csv.js';
+import { targetsOf, type SuiteTargets } from '../../datagen/targets.js';
+import { plural } from '../../drift/wording.js';
+import { reasonOf } from '../../gate/failure.js';
+import { configFor } from '../../gate/session.js';
+import { writeAtomically } from '../../golden/atomic-write.js';
+import type { Config } from '../../suite/config.js';
+import { fileStemOf, openData } from '../../suite/data/data-folder.js';
+import { displayPath, relativePath } from '../../suite/paths.js';
+import { defineCommand } from '../command.js';
+import { FLAGS, switchFlag, textFlag } from '../flags.js';
+import { emit } from '../io.js';
+import { withProgress } from '../progress.js';
+
+/** The files that hold the tables now, in any format. */
+function existingFiles({ facts }: SuiteTargets, dir: string, cwd: string): string[] {
+  const folder = openData(dir, cwd);
+  return [...facts.catalog.tables.keys()].flatMap((name) => folder.pathsOf(name));
+}
+
+function writeTables({ tables }: Generated, dir: string, replaced: readonly string[], cwd: string): void {
+  const pathOf = (name: string): string =>
+    replaced.find((path) => path.toLowerCase() === join(dir, `${fileStemOf(name)}.csv`).toLowerCase()) ??
+    join(dir, `${fileStemOf(name)}.csv`);
+  const files = new Map(tables.map(({ table, rows }) => [pathOf(table.name), printCsv(table, rows)]));
+  try {
+    mkdirSync(dir, { recursive: true });
+    for (const [path, text] of files) writeAtomically(path, text);
+    for (const path of replaced) if (!files.has(path)) rmSync(path);
+  } catch (error) {
+    throw new InputError(`cannot write to ${displayPath(dir, cwd)}: ${reasonOf(error)}`);
+  }
+}
+
+function nextStep({ data, file, cwd }: Config, dir: string): string {
+  if (data === dir) return 'Run "planlock update" to store the counts on this data.';
+  return `To use this data, set this in ${displayPath(file, cwd)}:\n  data: ${JSON.stringify(relativePath(dirname(file), dir) || '.')}`;
+}
+
+function summary({ targets, failures }: SuiteTargets, { tables, shortfalls }: Generated, shownDir: string): string[] {
+  const rowCount = tables.reduce((sum, { rows }) => sum + rows.length, 0);
+  const section = (title: string, lines: readonly string[]): string[] =>
+    lines.length > 0 ? ['', title, ...lines.map((line) => line.replace(/^/gm, '  '))] : [];
+  return [
+    `Wrote ${plural(rowCount, 'row')} in ${plural(tables.length, 'table')} to ${shownDir}.`,
+    `Cases that return rows: ${targets.length - shortfalls.length} of ${targets.length + failures.length}.`,
+    ...section(
+      'Still empty:',
+      shortfalls.flatMap(({ id, error }) => (error ? [] : [id])),
+    ),
+    ...section(
+      'Fail on this data:',
+      shortfalls.flatMap(({ id, error }) => (error ? [`${id}: ${error.message}`] : [])),
+    ),
+    ...section(
+      'Could not be planned, so no rows were made for them:',
+      failures.map(({ id, error }) => `${id}: ${error.describe()}`),
+    ),
+    ...section(
+      'No row could meet the constraints of:',
+      tables.flatMap(({ table, rows }) => (rows.length > 0 ? [] : [table.name])),
+    ),
+  ];
+}
+
+export const command = defineCommand({
+  flags: {
+    config: FLAGS.config,
+    output: textFlag('--output <dir>', 'the folder to write to (default: "data" in the config, or else data)'),
+    seed: textFlag('--seed <seed>', 'the same seed gives the same data (default: 1)'),
+    force: switchFlag('--force', 'replace data files that exist'),
+  },
+  examples: ['planlock data', 'planlock data --force --seed 7'],
+  async run({ flags, io }) {
+    const { cwd } = io;
+    const config = await configFor({ config: flags.config, engine: 'builtin' }, io);
+    const dir = flags.output ? resolve(cwd, flags.output) : (config.data ?? join(dirname(config.file), 'data'));
+    const suite = await targetsOf(config);
+    if (suite.facts.catalog.tables.size === 0)
+      throw new InputError('there are no tables to fill. Set "schema" in the config');
+    const existing = existingFiles(suite, dir, cwd);
+    if (existing[0] !== undefined && !flags.force) {
+      const others = existing.length > 1 ? `, and so do ${plural(existing.length - 1, 'other data file')}` : '';
+      throw new InputError(
+        `${displayPath(existing[0], cwd)} exists${others}. Nothing was written. Pass --force to replace the data`,
+      );
+    }
+    const generated = await withProgress(io, 'Trying cases', async (onProgress) =>
+      generateData(suite.facts, suite.targets, { seed: flags.seed ?? '1', workLimit: config.limits.work, onProgress }),
+    );
+    writeTables(generated, dir, existing, cwd);
+    emit(io, [...summary(suite, generated, displayPath(dir, cwd)), '', nextStep(config, dir)].join('\n'));
+    return suite.failures.length > 0 ? 2 : 0;
+  },
+});

@@ -1,0 +1,58 @@
+import { existsSync, mkdirSync, writeFileSync } from 'node:fs';
+import { dirname, join, resolve } from 'node:path';
+import { InputError } from '../../../src/plan/errors.js';
+import { reasonOf } from '../../gate/failure.js';
+import { scaffoldFor, type Scaffold } from '../../init/scaffold.js';
+import { commandLine } from '../../report/shell-words.js';
+import { configIn } from '../../suite/load-config.js';
+import { displayPath } from '../../suite/paths.js';
+import { defineCommand } from '../command.js';
+import { choiceFlag, listFlag, textFlag } from '../flags.js';
+import { emit } from '../io.js';
+
+/** Says what became of the file. */
+function create(path: string, text: string, shown: string): string {
+  if (existsSync(path)) return `kept   ${shown} (it was already there)`;
+  try {
+    mkdirSync(dirname(path), { recursive: true });
+    writeFileSync(path, text, { flag: 'wx' });
+  } catch (error) {
+    throw new InputError(`cannot write ${shown}: ${reasonOf(error)}`);
+  }
+  return `wrote  ${shown}`;
+}
+
+function nextSteps({ layout }: Scaffold, shownDir: string): string[] {
+  const canMakeData = layout.engine === 'builtin' && layout.data === undefined && layout.schema.length > 0;
+  return [
+    ...(shownDir === '.' ? [] : [commandLine(['cd', shownDir])]),
+    ...(layout.engine === 'duckdb' ? ['npm install --save-dev @duckdb/node-api'] : []),
+    'npx planlock update   # write the goldens, then commit them',
+    'npx planlock check    # the gate',
+    ...(canMakeData ? ['npx planlock data     # optional: make data, so that evaluations are counted too'] : []),
+  ];
+}
+
+export const command = defineCommand({
+  argument: { usage: '[dir]', help: 'the folder of the suite (default: this one)' },
+  flags: {
+    engine: textFlag('--engine <name>', 'builtin, duckdb, postgres or spark (default: builtin)'),
+    schema: listFlag('--schema <path>', 'your own DDL: a file, or a folder of migrations'),
+    queries: textFlag('--queries <dir>', 'your own queries'),
+    dialect: choiceFlag('--dialect <name>', 'the SQL of your queries', ['auto', 'postgres', 'spark', 'mysql'] as const),
+  },
+  examples: ['planlock init', 'planlock init --engine postgres --schema dump.sql --queries sql'],
+  async run({ args: [given = '.'], flags, io }) {
+    const { cwd } = io;
+    const dir = resolve(cwd, given);
+    const existing = configIn(dir);
+    if (existing) throw new InputError(`${displayPath(existing, cwd)} already exists, so nothing was written`);
+    const scaffold = scaffoldFor({ ...flags, dialect: flags.dialect === 'auto' ? undefined : flags.dialect }, dir, cwd);
+    const written = Object.entries(scaffold.files).map(([file, text]) =>
+      create(join(dir, file), text, displayPath(join(dir, file), cwd)),
+    );
+    const steps = nextSteps(scaffold, displayPath(dir, cwd)).map((step) => `  ${step}`);
+    emit(io, [...written, '', 'Next:', ...steps, ...scaffold.notes.flatMap((note) => ['', note])].join('\n'));
+    return 0;
+  },
+});

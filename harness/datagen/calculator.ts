@@ -1,0 +1,40 @@
+import { createContext, environmentOf } from '../../src/evaluate/create-context.js';
+import { Meter } from '../../src/evaluate/meter.js';
+import { seededRandom } from '../../src/evaluate/random.js';
+import { memoize } from '../../src/plan/collections.js';
+import { PlanlockError } from '../../src/plan/errors.js';
+import type { Expr } from '../../src/plan/expressions.js';
+import type { Id } from '../../src/plan/ids.js';
+import type { Value } from '../../src/plan/values.js';
+
+/** What `work` gives, or nothing if it fails as a query or a value may. */
+export function unlessItFails<T>(work: () => T): T | undefined {
+  try {
+    return work();
+  } catch (error) {
+    if (error instanceof PlanlockError) return undefined;
+    throw error;
+  }
+}
+
+/** Evaluates expressions, with the real evaluator, on column values that the caller sets. */
+export class Calculator {
+  private readonly meter = new Meter(Infinity);
+  private readonly context = createContext({
+    meter: this.meter,
+    environment: environmentOf(this.meter, seededRandom('')),
+  });
+  private readonly compiled = memoize((expr: Expr) => this.context.expression(expr));
+
+  set(id: Id, value: Value): void {
+    this.context.cell(id).value = value;
+  }
+
+  valueOf(expr: Expr): Value | undefined {
+    return unlessItFails(() => this.compiled(expr)());
+  }
+
+  holds(condition: Expr): boolean {
+    return this.valueOf(condition) === true;
+  }
+}
