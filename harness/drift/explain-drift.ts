@@ -1,9 +1,8 @@
-import { groupBy } from '../../src/plan/collections.js';
 import type { Golden } from '../golden/golden.js';
 import { causesOf } from './cause.js';
-import { PATTERNS, type Change } from './changes/change.js';
+import { inReadingOrder, type Change } from './changes/change.js';
 import { countChanges } from './changes/counts.js';
-import type { Drift, Severity } from './drift.js';
+import type { Drift } from './drift.js';
 import { planChanges } from './plan-changes.js';
 import type { PlanningRun } from './provenance.js';
 import { judgeByCounts, judgeBySigns, type Judgement } from './severity.js';
@@ -29,7 +28,7 @@ function invalidityChanges({ invalid: was }: Golden, { invalid: is }: Golden): C
 function changesOfCounts(expected: Golden, actual: Golden, planChanged: boolean): Change[] {
   const pattern = 'same plan, other counts';
   if (expected.counts && actual.counts) {
-    return countChanges(expected.counts, actual.counts).map((text) => ({ pattern, text }));
+    return countChanges(expected.counts, actual.counts);
   }
   if (actual.counts) return [{ pattern, text: 'there are counts now, and the golden has none' }];
   return expected.counts && !planChanged ? [{ pattern, text: 'the golden has counts, and there are none now' }] : [];
@@ -47,18 +46,8 @@ function judge(expected: Golden, actual: Golden, changes: readonly Change[], dat
     : bySigns;
 }
 
-/** The most telling change that does not speak against the severity. */
-function leadingChange(changes: readonly Change[], severity: Severity): Change | undefined {
-  const direction = { regressed: 1, improved: -1, changed: 0, cosmetic: 0 }[severity];
-  return changes.find(({ pattern }) => PATTERNS[pattern] * direction >= 0) ?? changes[0];
-}
-
-/** One change of each kind comes first, so that a report that shows only a few still shows the range. */
-function listChanges(changes: readonly Change[]): string[] {
-  const kinds = [...groupBy(changes, ({ pattern }) => pattern).values()];
-  const texts = [...kinds.flatMap((kind) => kind.slice(0, 1)), ...kinds.flatMap((kind) => kind.slice(1))].map(
-    ({ text }) => text,
-  );
+function listed(changes: readonly Change[]): string[] {
+  const texts = changes.map(({ text }) => text);
   if (texts.length <= MOST_CHANGES) return texts;
   return [...texts.slice(0, MOST_CHANGES - 1), `and ${plural(texts.length - MOST_CHANGES + 1, 'more change')}`];
 }
@@ -70,16 +59,14 @@ export async function explainDrift(expected: Golden, actual: Golden, { tolerance
   const causes = await causesOf(expected, actual, run);
   const [was, is] = [expected.provenance.data, actual.provenance.data];
   const judgement = judge(expected, actual, changes, was !== undefined && is !== undefined && was !== is);
-  const leading = leadingChange(changes, judgement.severity) ?? {
-    pattern: 'estimates moved',
-    text: 'estimates changed',
-  };
+  const ordered = inReadingOrder(changes, judgement.severity);
+  const pattern = ordered[0]?.pattern ?? 'estimates moved';
   return {
     ...judgement,
-    changes: listChanges([leading, ...changes.filter((change) => change !== leading)]),
+    changes: listed(ordered),
     causes: causes.map(({ name }) => name),
     explanation: causes[0].phrase,
-    pattern: leading.pattern,
-    signature: [judgement.severity, causes[0].phrase, leading.pattern].join('; '),
+    pattern,
+    signature: [judgement.severity, causes[0].phrase, pattern].join('; '),
   };
 }

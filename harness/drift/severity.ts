@@ -27,7 +27,10 @@ export function judgeByCounts(before: Work, after: Work): Judgement | undefined 
   const rises = moves.filter((move) => move.is > move.was).length;
   const mixed = rises > 0 && rises < moves.length;
   const magnitude = Math.abs(Math.log((is + 1) / (was + 1)));
-  const figures = moves.map((move) => `${move.name} ${movement(move.was, move.is)}`).join(', ');
+  const figures = moves
+    .slice(0, 2)
+    .map((move) => `${move.name} ${movement(move.was, move.is)}`)
+    .join(', ');
   if (mixed && Math.abs(is - was) < DECISIVE_SHARE * was) {
     return { severity: 'changed', reason: `about the same work: ${figures}`, magnitude };
   }

@@ -1,4 +1,5 @@
 import { EvaluationError, LimitError } from '../../src/plan/errors.js';
+import { inReadingOrder } from '../drift/changes/change.js';
 import { countChanges, totalWork } from '../drift/changes/counts.js';
 import { planChanges } from '../drift/plan-changes.js';
 import { judgeByCounts, judgeBySigns } from '../drift/severity.js';
@@ -45,11 +46,13 @@ export function caseImpact(id: string, without: Measured, withRule: Measured, to
   const changes = planChanges(without.planned.tree, withRule.planned.tree, tolerance);
   const [before, after] = [without.counts, withRule.counts];
   const { severity, reason } = (before && after && judgeByCounts(before.work, after.work)) ?? judgeBySigns(changes);
-  const texts = [...changes.map(({ text }) => text), ...(before && after ? countChanges(before, after) : [])];
+  const counted = before && after ? countChanges(before, after) : [];
   return {
     id,
     ...(verdictOnFailure(without, withRule) ?? { effect: severity === 'cosmetic' ? 'changed' : severity, reason }),
-    changes: texts.slice(0, MOST_CHANGES),
+    changes: inReadingOrder([...changes, ...counted], severity)
+      .slice(0, MOST_CHANGES)
+      .map(({ text }) => text),
     with: after?.work,
     without: before?.work,
   };

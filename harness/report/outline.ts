@@ -77,7 +77,7 @@ export function causeOf({ drift }: Group['example']): string {
   return drift.explanation + (drift.causes.length > 1 ? ` (other suspects: ${someOf(drift.causes.slice(1))})` : '');
 }
 
-export function acceptCommand({ accept }: Report, ids: readonly string[]): string | undefined {
+export function acceptCommand({ accept }: Pick<Report, 'accept'>, ids: readonly string[]): string | undefined {
   return accept && commandLine([...accept, ...(ids.some((id) => id.startsWith('-')) ? ['--'] : []), ...ids]);
 }
 
@@ -91,7 +91,7 @@ function acceptAll(report: Report): string | undefined {
     ...(orphans.length > 0 ? ['--prune'] : []),
     ...(shard ? ['--shard', `${shard.index}/${shard.count}`] : []),
   ];
-  return acceptCommand({ ...report, accept: [...accept, ...flags] }, patterns);
+  return acceptCommand({ accept: [...accept, ...flags] }, patterns);
 }
 
 function warningsOf(cases: readonly CaseResult[]): string[] {

@@ -49,11 +49,12 @@ function markWords(before: string, after: string): Sides {
 /** Compares the items of lists first, and words only where one item became another. */
 export function markChanges(before: string, after: string): Sides {
   const rows = align(piecesOf(before), piecesOf(after), (piece) => piece.replace(/, $/, ''));
-  const marked = stretchesOf(rows).map((stretch): Sides => {
+  const marked = stretchesOf(rows).map((stretch, index): Sides => {
     const pieces = (key: 'before' | 'after'): string[] => stretch.flatMap((row) => row[key] ?? []);
     const [was, is] = [pieces('before'), pieces('after')];
     const changed = stretch.some(({ mark }) => mark !== 'same');
-    if (changed && was.length === is.length) return markWords(was.join(''), is.join(''));
+    const isInList = index > 0 && ![...was, ...is].some((piece) => piece.startsWith(']'));
+    if (changed && (was.length === is.length || !isInList)) return markWords(was.join(''), is.join(''));
     return [[{ text: was.join(''), changed }], [{ text: is.join(''), changed }]];
   });
   return [mergeParts(marked.flatMap(([was]) => was)), mergeParts(marked.flatMap(([, is]) => is))];

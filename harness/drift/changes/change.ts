@@ -1,3 +1,6 @@
+import { groupBy, partition } from '../../../src/plan/collections.js';
+import type { Severity } from '../drift.js';
+
 /**
  * Each kind of change, from the most telling down, with what it says of the plan: above 0 it is a sign of a worse
  * plan, below 0 of a better one, and further from 0 a stronger sign.
@@ -41,4 +44,18 @@ export type Pattern = keyof typeof PATTERNS;
 export interface Change {
   readonly pattern: Pattern;
   readonly text: string;
+}
+
+const DIRECTIONS: Record<Severity, number> = { regressed: 1, improved: -1, changed: 0, cosmetic: 0 };
+
+/**
+ * A report may show only the first few changes. So the most telling one that does not speak against the severity
+ * comes first, then a count, then one of each other kind, then the rest.
+ */
+export function inReadingOrder(changes: readonly Change[], severity: Severity): Change[] {
+  const kinds = [...groupBy(changes, ({ pattern }) => pattern).values()];
+  const firsts = kinds.flatMap((kind) => kind.slice(0, 1));
+  const [counts, others] = partition(firsts, ({ pattern }) => pattern === 'same plan, other counts');
+  const leading = others.find(({ pattern }) => PATTERNS[pattern] * DIRECTIONS[severity] >= 0) ?? others[0];
+  return [...new Set([...(leading ? [leading] : []), ...counts, ...others, ...changes])];
 }

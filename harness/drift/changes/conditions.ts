@@ -1,4 +1,5 @@
 import type { PlanNode } from '../../../src/explain/tree.js';
+import { partition } from '../../../src/plan/collections.js';
 import { nodesOf, valuesOf } from '../../policy/plan-facts.js';
 import { columnsIn, hasLiteral, withoutNames, withoutQualifiers } from '../expression-text.js';
 import { kindOf } from '../operators.js';
@@ -45,6 +46,15 @@ function moveOf(before: Condition, after: Condition): Change[] {
 
 const changed = (text: string): Change => ({ pattern: 'conditions changed', text });
 
+function unpaired(conditions: readonly Condition[], verb: string, otherSide: readonly Condition[]): Change[] {
+  const known = new Set(otherSide.map(({ bare }) => bare));
+  const [copies, originals] = partition(conditions, ({ bare }) => known.has(bare));
+  return [
+    ...originals.map(({ role, bare }) => changed(`${role} ${verb}: ${shorten(bare, 80)}`)),
+    ...copies.map((copy) => changed(`a copy of the ${nameOf(copy)} was ${verb}`)),
+  ];
+}
+
 /** Each key is tried first among conditions that stayed at their level, so that copies do not seem to swap places. */
 const stayingFirst = (keyOf: (condition: Condition) => string | undefined): (typeof keyOf)[] => [
   (condition) => keyOf(condition)?.concat(`@${condition.level}`),
@@ -52,9 +62,10 @@ const stayingFirst = (keyOf: (condition: Condition) => string | undefined): (typ
 ];
 
 export function conditionChanges(before: PlanNode, after: PlanNode): Change[] {
+  const [old, now] = [conditionsIn(before), conditionsIn(after)];
   const kept = pairUp(
-    conditionsIn(before),
-    conditionsIn(after),
+    old,
+    now,
     (condition) => `${condition.text}@${condition.level}`,
     ...stayingFirst((condition) => condition.bare),
   );
@@ -70,7 +81,7 @@ export function conditionChanges(before: PlanNode, after: PlanNode): Change[] {
   return [
     ...[...kept.pairs, ...pairs].flatMap((pair) => moveOf(...pair)),
     ...rewritten.map(([was, is]) => changed(`${was.role} changed: ${rewording(was.bare, is.bare)}`)),
-    ...removed.map((condition) => changed(`${condition.role} removed: ${shorten(condition.bare, 80)}`)),
-    ...added.map((condition) => changed(`${condition.role} added: ${shorten(condition.bare, 80)}`)),
+    ...unpaired(removed, 'removed', now),
+    ...unpaired(added, 'added', old),
   ];
 }

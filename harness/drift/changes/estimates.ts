@@ -1,4 +1,5 @@
 import type { Estimates, PlanNode } from '../../../src/explain/tree.js';
+import { ESTIMATE_KEYS } from '../../golden/tree-text.js';
 import { nodesOf } from '../../policy/plan-facts.js';
 import { identityOf, sourceOf } from '../operators.js';
 import { pairUp } from '../pairing.js';
@@ -18,6 +19,9 @@ function movesOf(pairs: readonly (readonly [PlanNode, PlanNode])[], key: keyof E
   });
 }
 
+const keysOf = ({ estimates }: PlanNode): string =>
+  ESTIMATE_KEYS.filter((key) => estimates?.[key] !== undefined).join(' and ') || 'none';
+
 const sizeOf = ({ was, is }: Move): number => Math.abs(Math.log((is + 1) / (was + 1)));
 
 /** The estimate that moved furthest. Of equals the lowest in the plan, because those above it follow from it. */
@@ -35,5 +39,12 @@ export function estimateChanges(before: PlanNode, after: PlanNode, tolerance: nu
     text: `estimated cost ${movement(was, is)}`,
   }));
   const cost = total.length > 0 ? total : furthest(movesOf(pairs, 'cost', tolerance), 'cost');
-  return [...cost, ...furthest(movesOf(pairs, 'rows', tolerance), 'rows')];
+  const lacking = pairs.filter(([was, is]) => keysOf(was) !== keysOf(is));
+  const presence = lacking
+    .slice(0, 1)
+    .map(([was, is]): Change => ({
+      pattern: 'estimates moved',
+      text: `estimates of ${is.operator}: ${keysOf(was)} → ${keysOf(is)}`,
+    }));
+  return [...presence, ...cost, ...furthest(movesOf(pairs, 'rows', tolerance), 'rows')];
 }

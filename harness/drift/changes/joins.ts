@@ -2,7 +2,7 @@ import type { PlanNode } from '../../../src/explain/tree.js';
 import { memoize } from '../../../src/plan/collections.js';
 import { identityOf, inputsOf, isCrossProduct, operatorsOfKind, sourceOf, textOf } from '../operators.js';
 import { pairUp } from '../pairing.js';
-import { plural, someOf } from '../wording.js';
+import { plural } from '../wording.js';
 import type { Change } from './change.js';
 
 /** What an operator's rows come from, left to right. */
@@ -16,27 +16,52 @@ const sidesOf = (join: PlanNode): string =>
     .map((side) => unordered(sourcesOf(side)))
     .join(' | ');
 
+function sideName(side: PlanNode): string {
+  const sources = [...new Set(sourcesOf(side))];
+  return sources.length < 2 ? sources.join() : `(${sources.slice(0, 2).join(', ')}${sources.length > 2 ? ', …' : ''})`;
+}
+
 function nameOf(join: PlanNode): string {
-  const sides = inputsOf(join)
-    .map((side) => someOf([...new Set(sourcesOf(side))], 2))
-    .filter(Boolean);
+  const sides = inputsOf(join).map(sideName).filter(Boolean);
   return sides.length < 2 ? '' : ` of ${sides[0]} with ${sides[1]}`;
 }
 
+function yieldsOneRow(node: PlanNode): boolean {
+  const kind = kindOf(node);
+  if (kind === 'aggregate' && 'calls' in node.attributes)
+    return !('keys' in node.attributes || 'sets' in node.attributes);
+  const inputs = inputsOf(node);
+  const keepsRows = kind === 'other' || kind === 'filter' || kind === 'join' || kind === 'limit';
+  return keepsRows && inputs.length > 0 && inputs.every(yieldsOneRow);
+}
+
+/** Joining a single row, such as a total, multiplies nothing. */
+const multipliesRows = (join: PlanNode): boolean => isCrossProduct(join) && !inputsOf(join).some(yieldsOneRow);
+
 function crossProductChanges(before: readonly PlanNode[], after: readonly PlanNode[]): Change[] {
-  const { added, removed } = pairUp(before.filter(isCrossProduct), after.filter(isCrossProduct), sidesOf);
+  const { added, removed } = pairUp(before.filter(multipliesRows), after.filter(multipliesRows), sidesOf);
   const growth = added.length - removed.length;
   const example = (growth > 0 ? added : removed).at(-1);
   if (growth === 0 || !example) return [];
-  const name = nameOf(example);
-  const which = Math.abs(growth) === 1 || !name ? name : `, such as that${name}`;
+  const [count, name] = [Math.abs(growth), nameOf(example)];
+  const which = name && `, such as that${name}`;
   return growth > 0
-    ? [{ pattern: 'new cross product', text: plural(growth, 'new cross product') + which }]
-    : [{ pattern: 'cross product removed', text: `${plural(-growth, 'cross product')} removed${which}` }];
+    ? [
+        {
+          pattern: 'new cross product',
+          text: count === 1 ? `new cross product${name}` : `${count} new cross products${which}`,
+        },
+      ]
+    : [
+        {
+          pattern: 'cross product removed',
+          text: count === 1 ? `cross product${name} removed` : `${count} cross products removed${which}`,
+        },
+      ];
 }
 
 function changesInJoin(before: PlanNode, after: PlanNode): Change[] {
-  if (isCrossProduct(before) !== isCrossProduct(after)) return [];
+  if (multipliesRows(before) !== multipliesRows(after)) return [];
   const changes: Change[] = [];
   if (before.operator !== after.operator) {
     const text = `${before.operator} → ${after.operator} for the join${nameOf(after)}`;

@@ -1,82 +1,39 @@
-import { groupBy } from '../../../src/plan/collections.js';
+import { groupBy, partition } from '../../../src/plan/collections.js';
 import { SEVERITIES } from '../../drift/drift.js';
 import type { Group } from '../../drift/groups.js';
 import { formatNumber, plural } from '../../drift/wording.js';
 import type { CaseResult, Report } from '../../gate/report.js';
-import { acceptCommand, causeOf, outlineOf, sizeOf, STATUSES, statusWord, titleOf, type Listing } from '../outline.js';
-import { summaryOf } from '../case-text.js';
-import { caseViews } from './case-views.js';
+import { alikeVariants, causeOf, outlineOf, sizeOf, STATUSES, statusWord, type Listing } from '../outline.js';
+import { cardMaker, commandBox, kindOf, type Card } from './case-card.js';
 import { barChart } from './chart.js';
-import { h, htmlOf, type Content, type Markup } from './element.js';
-import { filterable, filters, notesOf, page, section, type Tile } from './page.js';
+import { h, type Content, type Markup } from './element.js';
+import { filters, notesOf, page, section, type Tile } from './page.js';
 
-/** Once the plans in a page take this many characters, further cases go without theirs. */
-const PLANS_BUDGET = 16_000_000;
-
-const kindOf = ({ status, drift }: CaseResult): string => drift?.severity ?? status;
-
-/** Draws the cases that matter most first, so that they are the ones that get their plans. */
-function viewsWithinBudget(results: Iterable<CaseResult>): Map<CaseResult, Markup> {
-  const views = new Map<CaseResult, Markup>();
-  let room = PLANS_BUDGET;
-  for (const result of results) {
-    if (room <= 0) break;
-    const html = htmlOf(caseViews(result, `case-${views.size}`));
-    views.set(result, { html });
-    room -= html.length;
-  }
-  return views;
-}
-
-const commandBox = (command: string | undefined): Content =>
-  command !== undefined && h('p.accept', {}, 'To accept: ', h('code', {}, command));
-
-export function caseCard(result: CaseResult, views: Content, open: boolean, accept?: string): Markup {
-  const { drift, status, message, warnings = [] } = result;
-  const kind = kindOf(result);
-  const gist = drift?.changes[0] ?? (message === undefined ? '' : summaryOf(result));
-  return h(
-    'details.case',
-    {
-      open,
-      ...filterable(
-        [kind],
-        [titleOf(result), ...(drift ? [...drift.causes, drift.pattern, ...drift.changes] : [gist])],
-      ),
-    },
-    h('summary', {}, h(`span.badge.${kind}`, {}, kind), h('b', {}, titleOf(result)), h('span.gist', {}, gist)),
-    message !== undefined && !(drift && status === 'drift') && h('pre', {}, message),
-    drift && h('p', {}, h(`b.${kind}`, {}, drift.severity), `: ${drift.reason}`),
-    drift &&
-      h(
-        'ul.changes',
-        {},
-        drift.changes.map((change) => h('li', {}, change)),
-      ),
-    notesOf(warnings),
-    views,
-    commandBox(accept),
-  );
-}
-
-type Card = (result: CaseResult, open?: boolean) => Markup;
+const FEW_CASES = 3;
 
 function groupCard({ number, example, cases }: Group, card: Card): Markup {
   const { severity, pattern } = example.drift;
-  const others = cases.filter((result) => result !== example);
+  const [first, others] = partition(alikeVariants(cases), (alike) => alike.includes(example));
+  const rest = others.map((alike) => card(alike));
+  const heading = [
+    h(`span.badge.${severity}`, {}, severity),
+    h('b', {}, `Group ${number}: ${pattern}`),
+    h('span.gist', {}, causeOf(example)),
+    h('span.size', {}, sizeOf(cases)),
+  ];
   return h(
     `details.group.${severity}`,
     { open: number === 1, 'data-holds': true },
-    h(
-      'summary',
-      {},
-      h(`span.badge.${severity}`, {}, severity),
-      h('b', {}, `Group ${number}: ${pattern}`),
-      h('span.gist', {}, causeOf(example)),
-      h('span.size', {}, sizeOf(cases)),
-    ),
-    card(example, true),
-    others.map((result) => card(result)),
+    h('summary', {}, heading),
+    first.map((alike) => card(alike, true)),
+    rest.length <= FEW_CASES
+      ? rest
+      : h(
+          'details.more',
+          { 'data-holds': true },
+          h('summary', {}, `${formatNumber(rest.length)} more like it, worst first`),
+          rest,
+        ),
   );
 }
 
@@ -148,24 +105,15 @@ const listingSection = ({ title, items }: Listing): Markup =>
 
 export function renderHtml(report: Report): string {
   const { problems, groups, listings, notes, accept, verdict } = outlineOf(report);
-  const troubled = problems.flatMap(({ cases }) => cases);
-  const shown = new Set([
-    ...groups.map(({ example }) => example),
-    ...troubled,
-    ...groups.flatMap(({ cases }) => cases),
-  ]);
-  const others = report.cases.filter((result) => !shown.has(result));
-  const views = viewsWithinBudget([...shown, ...others]);
-  const omitted = h('p.note', {}, 'Its plans are left out to keep this file small. Name the case to get them.');
-  const card: Card = (result, open = false) => {
-    const acceptable = result.status === 'drift' || result.status === 'missing';
-    return caseCard(
-      result,
-      views.get(result) ?? omitted,
-      open,
-      acceptable ? acceptCommand(report, [result.id]) : undefined,
-    );
-  };
+  const troubled = problems.flatMap(({ cases }) => alikeVariants(cases));
+  const shown = new Set([...problems, ...groups].flatMap(({ cases }) => cases));
+  const others = [
+    ...groupBy(
+      report.cases.filter((result) => !shown.has(result)),
+      kindOf,
+    ).values(),
+  ].flatMap(alikeVariants);
+  const card = cardMaker(report);
   return page(
     report,
     verdict,
@@ -175,7 +123,7 @@ export function renderHtml(report: Report): string {
     troubled.length > 0 &&
       section(
         'Problems',
-        troubled.map((result, index) => card(result, index < 3)),
+        troubled.map((alike, index) => card(alike, index < FEW_CASES)),
       ),
     groups.length > 0 &&
       section(
@@ -187,7 +135,7 @@ export function renderHtml(report: Report): string {
     others.length > 0 &&
       section(
         shown.size > 0 ? 'Other cases' : 'Cases',
-        others.map((result) => card(result)),
+        others.map((alike) => card(alike)),
       ),
   );
 }

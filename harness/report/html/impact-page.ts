@@ -10,10 +10,9 @@ import {
   workChange,
   type Table,
 } from '../impact/tables.js';
-import { caseViews } from './case-views.js';
+import { cardMaker } from './case-card.js';
 import { barChart } from './chart.js';
 import { h, type Markup } from './element.js';
-import { caseCard } from './gate-page.js';
 import { filterable, filters, notesOf, page, section } from './page.js';
 
 const SERIES = [
@@ -77,6 +76,7 @@ export function impactHtml(report: ImpactReport): string {
     const count = rules.filter((rule) => kindsOf(rule).includes(kind)).length;
     return { kind, count, label: `${count === 1 ? 'rule' : 'rules'} ${tile}` };
   });
+  const card = cardMaker({});
   const summary = rulesTable(report);
   return page(
     report,
@@ -85,7 +85,7 @@ export function impactHtml(report: ImpactReport): string {
     failures.length > 0 &&
       section(
         'Problems',
-        failures.map((result, index) => caseCard(result, caseViews(result, `case-${index}`), index === 0)),
+        failures.map((result, index) => card([result], index === 0)),
       ),
     rules.length > 0 && chart(rules),
     h('section', {}, h('h2', {}, summary.title), htmlTable(summary)),

@@ -38,9 +38,16 @@ function drawBox(box: Box, mark: string | undefined): Markup {
 }
 
 function drawEdge({ from, to, shared }: Edge): Markup {
-  const [x1, y1, x2, y2] = [left(from) + WIDTH / 2, top(from) + HEIGHT, left(to) + WIDTH / 2, top(to)];
-  const middle = (y1 + y2) / 2;
-  return h(shared ? 'path.shared' : 'path', { d: `M${x1} ${y1}C${x1} ${middle} ${x2} ${middle} ${x2} ${y2}` });
+  const [x1, y1] = [left(from) + WIDTH / 2, top(from) + HEIGHT];
+  const name = shared ? 'path.shared' : 'path';
+  if (!shared || (to.row === from.row + 1 && to.column === from.column)) {
+    const [x2, y2] = [left(to) + WIDTH / 2, top(to)];
+    return h(name, { d: `M${x1} ${y1}C${x1} ${(y1 + y2) / 2} ${x2} ${(y1 + y2) / 2} ${x2} ${y2}` });
+  }
+  // A reader from elsewhere comes in at the side, clear of the one that the subplan hangs under.
+  const outward = from.column < to.column ? -1 : 1;
+  const [x2, y2] = [left(to) + ((1 + outward) * WIDTH) / 2, top(to) + HEIGHT / 2];
+  return h(name, { d: `M${x1} ${y1}C${x1} ${y2} ${x2 + outward * ROW} ${y2} ${x2} ${y2}` });
 }
 
 /** `marks` says which operators were added, removed or changed. */
@@ -58,8 +65,8 @@ export function planGraph(plan: PlanNode, title: string, marks?: ReadonlyMap<Pla
   const drawing = h(
     'svg',
     { viewBox: `0 0 ${width} ${height}`, style: `--w:${width}px`, role: 'img', 'aria-label': `${title} as a graph` },
-    edges.map(drawEdge),
     boxes.map((box) => drawBox(box, marks?.get(box.node))),
+    edges.map(drawEdge),
   );
   return h('figure', {}, caption, h('div.canvas', { tabindex: 0 }, drawing));
 }

@@ -43,7 +43,7 @@ function cell(
   );
   const sign = { same: '', changed: '~', removed: '−', added: '+' }[mark];
   return h(
-    mark === 'same' ? 'td' : `td.${mark}`,
+    `td.${mark}`,
     { style: `--d:${placed.depth}`, 'data-sign': sign || undefined },
     h('b', {}, placed.node.operator),
     detail,
@@ -54,6 +54,8 @@ function tableRow({ mark, before, after }: Row, width: number): Markup {
   const parts = mark === 'changed' ? markChanges(detailOf(before.node), detailOf(after.node)) : [];
   return h('tr', {}, cell(before, mark, parts[0], width), cell(after, mark, parts[1], width));
 }
+
+const WHOLE_LINES = h('caption', {}, h('label', {}, h('input', { type: 'checkbox' }), ' Whole lines'));
 
 const head = (...titles: string[]): Markup =>
   h(
@@ -71,6 +73,7 @@ export const sideBySide = (rows: readonly Row[], titles: [string, string]): Mark
   h(
     'table.trees',
     {},
+    WHOLE_LINES,
     head(...titles),
     h(
       'tbody',
@@ -98,6 +101,7 @@ export const singleTree = (plan: PlanNode, title: string): Markup =>
   h(
     'table.trees',
     {},
+    WHOLE_LINES,
     head(title),
     h(
       'tbody',

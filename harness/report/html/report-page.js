@@ -8,9 +8,11 @@
  */
 const all = (root, selector) => [...root.querySelectorAll(selector)].filter((found) => found instanceof HTMLElement);
 
+const searchBox = /** @type {HTMLInputElement | null} */ (document.querySelector('[type=search]'));
+
 function applyFilters() {
   const kinds = all(document, '.tile[aria-pressed=true]').map((tile) => tile.getAttribute('value'));
-  const words = (document.querySelector('input')?.value ?? '').toLowerCase().split(/\s+/).filter(Boolean);
+  const words = (searchBox?.value ?? '').toLowerCase().split(/\s+/).filter(Boolean);
   const items = all(document, '[data-words]');
   for (const item of items) {
     const isOfKind = kinds.length === 0 || item.dataset.kinds?.split(' ').some((kind) => kinds.includes(kind));
@@ -76,16 +78,16 @@ document.addEventListener('click', ({ target }) => {
 document.addEventListener('input', ({ target }) => {
   const stepper = target instanceof Element ? target.closest('.stepper') : null;
   if (stepper) step(stepper, 0);
-  else applyFilters();
+  else if (target === searchBox) applyFilters();
 });
 
 document.addEventListener('keydown', (event) => {
   const { target, key } = event;
-  if (!(target instanceof Element) || target.matches('input, select')) return;
+  if (!(target instanceof Element) || target.matches('[type=search], select')) return;
   if (event.altKey || event.ctrlKey || event.metaKey) return;
   const by = { ArrowLeft: -1, ArrowRight: 1 }[key];
   const stepper = target.closest('.stepper');
-  if (key === '/') document.querySelector('input')?.focus();
+  if (key === '/') searchBox?.focus();
   else if (by && stepper) step(stepper, by);
   else if (by && target.matches('[role=tab]')) {
     const tabs = all(target.parentElement ?? document, '[role=tab]');
