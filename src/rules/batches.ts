@@ -24,6 +24,7 @@ import { simplifyBooleans } from './simplify-booleans.js';
 import { simplifyConditionals } from './simplify-conditionals.js';
 import { simplifyNullChecks } from './simplify-null-checks.js';
 import { simplifyOuterJoins } from './simplify-outer-joins.js';
+import { tightenNullability } from './tighten-nullability.js';
 
 /** Each comes before those that it prepares the way for, so that most plans settle in one round. */
 const SIMPLIFICATIONS: readonly Rule[] = [
@@ -50,8 +51,8 @@ export const BATCHES: readonly Batch[] = [
   // Pruning this early keeps the schemas narrow for every later rule.
   { name: 'subplans', repeat: 'once', rules: [shareSubplans, inlineCtes, pruneColumns] },
   { name: 'simplify', repeat: 'fixed-point', rules: SIMPLIFICATIONS },
-  // Once only: these add terms that they would not recognize after `resimplify` has moved and rewritten them.
-  { name: 'infer', repeat: 'once', rules: [inferFilters, pushFilters, pushFiltersIntoShared] },
+  // Once only: the inferring rules add terms that they would not recognize after `resimplify` has moved and rewritten them.
+  { name: 'infer', repeat: 'once', rules: [tightenNullability, inferFilters, pushFilters, pushFiltersIntoShared] },
   { name: 'resimplify', repeat: 'fixed-point', rules: [...SIMPLIFICATIONS, inlineCtes] },
   { name: 'joins', repeat: 'once', rules: [reorderJoins, pruneDuplicateColumns] },
   { name: 'columns', repeat: 'fixed-point', rules: [mergeProjects, pruneColumns] },

@@ -23,40 +23,32 @@ export const inlineCtes = defineRule({
   rewrite: (query, { ids }) => (query.shared.length === 0 ? query : inline(query, ids)),
 });
 
-interface Extent {
+/** What a plan will be like once the definitions chosen so far are written into it. */
+interface Expansion {
   readonly operators: number;
   readonly height: number;
+  readonly mayBreakTies: boolean;
 }
 
 /** A definition to be inlined, with those that it reads already in place. */
-interface Body extends Extent {
+interface Body {
   readonly plan: Plan;
   readonly readers: number;
 }
 
-type Bodies = ReadonlyMap<Id, Body>;
-
 function inline(query: Query, ids: IdSource): Query {
   const readerCounts = liveReaderCounts(query);
+  const inlined = chooseInlined(query, readerCounts);
+  if (inlined.size === 0 && readerCounts.size === query.shared.length) return query;
   const bodies = new Map<Id, Body>();
   const shared: SharedPlan[] = [];
-  let operators = 0;
   for (const definition of query.shared) {
     const readers = readerCounts.get(definition.id);
     if (!readers) continue;
-    const extent = extentOf(definition.plan, bodies);
-    refuseIfHuge(operators + extent.operators);
     const plan = expand(definition.plan, bodies, ids);
-    // A long chain is cut where it would nest too deeply.
-    if (!definition.pinned && extent.height <= LIMITS.nesting && canInline(plan, readers)) {
-      bodies.set(definition.id, { ...extent, plan, readers });
-    } else {
-      shared.push({ ...definition, plan });
-      operators += extent.operators;
-    }
+    if (inlined.has(definition.id)) bodies.set(definition.id, { plan, readers });
+    else shared.push({ ...definition, plan });
   }
-  if (shared.length === query.shared.length) return query;
-  refuseIfHuge(operators + extentOf(query.root, bodies).operators);
   return { shared, root: asResult(expand(query.root, bodies, ids)) };
 }
 
@@ -71,24 +63,36 @@ function liveReaderCounts(query: Query): ReadonlyMap<Id, number> {
   return counts;
 }
 
-const canInline = (plan: Plan, readers: number): boolean =>
-  isDeterministicPlan(plan) && (readers === 1 || !mayBreakTies(plan));
-
-function mayBreakTies(plan: Plan): boolean {
-  const calls = plan.kind === 'aggregate' || plan.kind === 'window' ? plan.calls : [];
-  return (
-    plan.kind === 'limit' || calls.some((call) => dependsOnOrder(call.expr)) || subplansOf(plan).some(mayBreakTies)
-  );
+/** Measures before anything is copied, so that a plan too large to build is refused at once. */
+function chooseInlined(query: Query, readerCounts: ReadonlyMap<Id, number>): ReadonlyMap<Id, Expansion> {
+  const inlined = new Map<Id, Expansion>();
+  let operators = 0;
+  for (const { id, plan, pinned } of query.shared) {
+    const readers = readerCounts.get(id);
+    if (!readers) continue;
+    const expansion = expansionOf(plan, inlined);
+    const copiesAgree = isDeterministicPlan(plan) && (readers === 1 || !expansion.mayBreakTies);
+    // A long chain is cut where it would nest too deeply.
+    if (!pinned && copiesAgree && expansion.height <= LIMITS.nesting) inlined.set(id, expansion);
+    else operators += expansion.operators;
+  }
+  refuseIfHuge(operators + expansionOf(query.root, inlined).operators);
+  return inlined;
 }
 
-/** What the plan will measure once it is expanded. */
-function extentOf(plan: Plan, bodies: Bodies): Extent {
-  const body = plan.kind === 'reference' && bodies.get(plan.shared);
-  const below = body ? [body] : subplansOf(plan).map((subplan) => extentOf(subplan, bodies));
+function expansionOf(plan: Plan, inlined: ReadonlyMap<Id, Expansion>): Expansion {
+  const body = plan.kind === 'reference' && inlined.get(plan.shared);
+  const below = body ? [body] : subplansOf(plan).map((subplan) => expansionOf(subplan, inlined));
   return {
-    operators: below.reduce((sum, extent) => sum + extent.operators, 1),
-    height: below.reduce((most, extent) => Math.max(most, extent.height + 1), 1),
+    operators: below.reduce((sum, { operators }) => sum + operators, 1),
+    height: below.reduce((most, { height }) => Math.max(most, height + 1), 1),
+    mayBreakTies: readsRowOrder(plan) || below.some(({ mayBreakTies }) => mayBreakTies),
   };
+}
+
+function readsRowOrder(plan: Plan): boolean {
+  if (plan.kind === 'aggregate' || plan.kind === 'window') return plan.calls.some((call) => dependsOnOrder(call.expr));
+  return plan.kind === 'limit';
 }
 
 function refuseIfHuge(operators: number): void {
@@ -99,7 +103,7 @@ function refuseIfHuge(operators: number): void {
   );
 }
 
-function expand(plan: Plan, bodies: Bodies, ids: IdSource): Plan {
+function expand(plan: Plan, bodies: ReadonlyMap<Id, Body>, ids: IdSource): Plan {
   if (!holdsOperator(plan, 'reference')) return plan;
   if (plan.kind !== 'reference') return mapSubplans(plan, (subplan) => expand(subplan, bodies, ids));
   const body = bodies.get(plan.shared);
