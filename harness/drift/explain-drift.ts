@@ -25,22 +25,26 @@ function invalidityChanges({ invalid: was }: Golden, { invalid: is }: Golden): C
   return [{ pattern, text: `the integrity failure changed: ${rewording(was, is)}` }];
 }
 
-function changesOfCounts(expected: Golden, actual: Golden, planChanged: boolean): Change[] {
-  const pattern = 'same plan, other counts';
-  if (expected.counts && actual.counts) {
-    return countChanges(expected.counts, actual.counts);
-  }
-  if (actual.counts) return [{ pattern, text: 'there are counts now, and the golden has none' }];
-  return expected.counts && !planChanged ? [{ pattern, text: 'the golden has counts, and there are none now' }] : [];
+function changesOfCounts({ counts: was }: Golden, { counts: is }: Golden): Change[] {
+  if (was && is) return countChanges(was, is);
+  const pattern = 'counts added or dropped';
+  if (is) return [{ pattern, text: 'there are counts now, and the golden has none' }];
+  return was ? [{ pattern, text: 'the golden has counts, and there are none now' }] : [];
 }
 
-function judge(expected: Golden, actual: Golden, changes: readonly Change[], dataChanged: boolean): Judgement {
-  if (changes.length > 0 && changes.every(({ pattern }) => pattern === 'labels or order changed')) {
-    return { severity: 'cosmetic', reason: 'only labels or an order that cannot matter', magnitude: 0 };
+function judge(expected: Golden, actual: Golden, inPlan: readonly Change[], inCounts: readonly Change[]): Judgement {
+  if (
+    inCounts.length === 0 &&
+    inPlan.length > 0 &&
+    inPlan.every(({ pattern }) => pattern === 'labels or order changed')
+  ) {
+    return { severity: 'cosmetic', reason: 'only labels, or an order that cannot matter', magnitude: 0 };
   }
+  const [was, is] = [expected.provenance.data, actual.provenance.data];
+  const dataChanged = was !== undefined && is !== undefined && was !== is;
   const byCounts = expected.counts && actual.counts && judgeByCounts(expected.counts.work, actual.counts.work);
   if (byCounts && !dataChanged) return byCounts;
-  const bySigns = judgeBySigns(changes);
+  const bySigns = judgeBySigns(inPlan);
   return byCounts && bySigns.severity === 'changed'
     ? { ...bySigns, reason: 'the counts come from different data, so they do not compare' }
     : bySigns;
@@ -55,11 +59,10 @@ function listed(changes: readonly Change[]): string[] {
 /** Says how two goldens differ, whether that is for the worse, and why it happened. */
 export async function explainDrift(expected: Golden, actual: Golden, { tolerance, run }: DriftContext): Promise<Drift> {
   const inPlan = [...planChanges(expected.plan, actual.plan, tolerance), ...invalidityChanges(expected, actual)];
-  const changes = [...inPlan, ...changesOfCounts(expected, actual, inPlan.length > 0)];
+  const inCounts = changesOfCounts(expected, actual);
   const causes = await causesOf(expected, actual, run);
-  const [was, is] = [expected.provenance.data, actual.provenance.data];
-  const judgement = judge(expected, actual, changes, was !== undefined && is !== undefined && was !== is);
-  const ordered = inReadingOrder(changes, judgement.severity);
+  const judgement = judge(expected, actual, inPlan, inCounts);
+  const ordered = inReadingOrder([...inPlan, ...inCounts], judgement.severity);
   const pattern = ordered[0]?.pattern ?? 'estimates moved';
   return {
     ...judgement,

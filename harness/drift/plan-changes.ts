@@ -1,6 +1,6 @@
 import type { PlanNode } from '../../src/explain/tree.js';
 import { uniqueBy } from '../../src/plan/collections.js';
-import { PATTERNS, type Change } from './changes/change.js';
+import type { Change } from './changes/change.js';
 import { conditionChanges } from './changes/conditions.js';
 import { estimateChanges } from './changes/estimates.js';
 import { joinChanges } from './changes/joins.js';
@@ -30,9 +30,7 @@ function shapeChanges(before: PlanNode, after: PlanNode): Change[] {
   return changes.length > 0 ? changes : plainChanges(before, after);
 }
 
-/** How two plans differ, the most telling change first. Empty only when they are the same. */
+/** How two plans differ. Empty only when they are the same. */
 export function planChanges(before: PlanNode, after: PlanNode, tolerance: number): Change[] {
-  const ranking: readonly string[] = Object.keys(PATTERNS);
-  const changes = [...shapeChanges(before, after), ...estimateChanges(before, after, tolerance)];
-  return uniqueBy(changes, ({ text }) => text).sort((a, b) => ranking.indexOf(a.pattern) - ranking.indexOf(b.pattern));
+  return uniqueBy([...shapeChanges(before, after), ...estimateChanges(before, after, tolerance)], ({ text }) => text);
 }

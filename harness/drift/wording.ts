@@ -16,7 +16,7 @@ export function relativeChange(before: number, after: number): string {
   const percent = Math.abs(after / before - 1) * 100;
   const sign = after > before ? '+' : '-';
   if (percent < 0.1) return `${sign}<0.1%`;
-  return `${sign}${percent < 10 || (percent > 99 && percent < 100) ? Math.floor(percent * 10) / 10 : Math.round(percent)}%`;
+  return `${sign}${percent < 10 || (percent > 99 && after < before) ? Math.floor(percent * 10) / 10 : Math.round(percent)}%`;
 }
 
 /** `5 → 10 (+100%)`. */

@@ -4,16 +4,15 @@ import { printable } from './printable.js';
 /** GitHub refuses a comment of more than 65,536 characters. Counting bytes is safe by any reading of that. */
 export const fitsComment = (markdown: string): boolean => Buffer.byteLength(markdown) <= 65_000;
 
-const LINE_LENGTH = 400;
-
-const oneLine = (text: string): string => shorten(printable(text), LINE_LENGTH);
+const PROSE_LENGTH = 240;
+const MESSAGE_LENGTH = 400;
 
 /**
  * A user's text as prose that shows as written, also in a table. Markup characters get a backslash, and those that
  * HTML reads become entities. A word joiner after `@` and `#` keeps GitHub from notifying people and linking issues.
  */
 export const prose = (text: string): string =>
-  oneLine(text)
+  shorten(printable(text), PROSE_LENGTH)
     .replace(/[\\`*[\]|~$]|(?<![\p{L}\p{N}])_|_(?![\p{L}\p{N}])|^[-+#=]|(?<=^\d+)[.)]/gu, '\\$&')
     .replaceAll('&', '&amp;')
     .replaceAll('<', '&lt;')
@@ -28,7 +27,8 @@ export function codeBlock(lines: readonly string[], language = 'text'): string {
   return `${fence}${language}\n${text}\n${fence}`;
 }
 
-export const messageBlock = (lines: readonly string[]): string => codeBlock(lines.map(oneLine));
+export const messageBlock = (lines: readonly string[]): string =>
+  codeBlock(lines.map((line) => shorten(printable(line), MESSAGE_LENGTH)));
 
 export const bullets = (items: readonly string[]): string => items.map((item) => `- ${item}`).join('\n');
 

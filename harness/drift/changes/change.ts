@@ -1,4 +1,4 @@
-import { groupBy, partition } from '../../../src/plan/collections.js';
+import { groupBy } from '../../../src/plan/collections.js';
 import type { Severity } from '../drift.js';
 
 /**
@@ -6,6 +6,7 @@ import type { Severity } from '../drift.js';
  * plan, below 0 of a better one, and further from 0 a stronger sign.
  */
 export const PATTERNS = {
+  'integrity failure changed': 0,
   'new cross product': 100,
   'cross product removed': -100,
   'index no longer used': 40,
@@ -29,13 +30,16 @@ export const PATTERNS = {
   'sharing changed': 0,
   'other tables are read': 0,
   'conditions changed': 0,
+  'more evaluations': 1,
+  'fewer evaluations': -1,
+  'more rows': 1,
+  'fewer rows': -1,
   'operators added or removed': 0,
   'operators changed': 0,
   'estimated cost grew': 50,
   'estimated cost fell': -50,
   'estimates moved': 0,
-  'integrity failure changed': 0,
-  'same plan, other counts': 0,
+  'counts added or dropped': 0,
   'labels or order changed': 0,
 } as const;
 
@@ -46,6 +50,8 @@ export interface Change {
   readonly text: string;
 }
 
+const RANKING: readonly string[] = Object.keys(PATTERNS);
+const COUNTS: readonly Pattern[] = ['more evaluations', 'fewer evaluations', 'more rows', 'fewer rows'];
 const DIRECTIONS: Record<Severity, number> = { regressed: 1, improved: -1, changed: 0, cosmetic: 0 };
 
 /**
@@ -53,9 +59,10 @@ const DIRECTIONS: Record<Severity, number> = { regressed: 1, improved: -1, chang
  * comes first, then a count, then one of each other kind, then the rest.
  */
 export function inReadingOrder(changes: readonly Change[], severity: Severity): Change[] {
-  const kinds = [...groupBy(changes, ({ pattern }) => pattern).values()];
-  const firsts = kinds.flatMap((kind) => kind.slice(0, 1));
-  const [counts, others] = partition(firsts, ({ pattern }) => pattern === 'same plan, other counts');
-  const leading = others.find(({ pattern }) => PATTERNS[pattern] * DIRECTIONS[severity] >= 0) ?? others[0];
-  return [...new Set([...(leading ? [leading] : []), ...counts, ...others, ...changes])];
+  const ranked = changes.toSorted((a, b) => RANKING.indexOf(a.pattern) - RANKING.indexOf(b.pattern));
+  const firsts = [...groupBy(ranked, ({ pattern }) => pattern).values()].flatMap((kind) => kind.slice(0, 1));
+  const agreeing = firsts.filter(({ pattern }) => PATTERNS[pattern] * DIRECTIONS[severity] >= 0);
+  const counts = agreeing.filter(({ pattern }) => COUNTS.includes(pattern));
+  const planned = firsts.filter(({ pattern }) => !COUNTS.includes(pattern));
+  return [...new Set([...agreeing.slice(0, 1), ...counts.slice(0, 1), ...planned, ...firsts, ...ranked])];
 }

@@ -10,16 +10,26 @@ export const MEASURES = Object.entries(WORK_LABELS) as [key: keyof Work, name: s
 /** Evaluations and rows, taken as equally costly: one figure to rank by. */
 export const totalWork = (work: Work): number => MEASURES.reduce((sum, [key]) => sum + (work[key] ?? 0), 0);
 
-/** Functions that are called by name come before operators, then the largest difference first. */
+function countChange(label: string, unit: 'evaluations' | 'rows', was = 0, is = 0): Change[] {
+  return was === is ? [] : [{ pattern: `${is > was ? 'more' : 'fewer'} ${unit}`, text: `${label} ${fromTo(was, is)}` }];
+}
+
+/** Functions come before operators, and then the largest difference first. */
 export function countChanges(before: Counts, after: Counts): Change[] {
   const [was, is] = [new Map(Object.entries(before.evaluations)), new Map(Object.entries(after.evaluations))];
+  const difference = (name: string): number => Math.abs((is.get(name) ?? 0) - (was.get(name) ?? 0));
   const evaluations = [...new Set([...was.keys(), ...is.keys()])]
-    .map((name) => ({ name, named: !OPERATOR.test(name), old: was.get(name) ?? 0, now: is.get(name) ?? 0 }))
-    .filter(({ old, now }) => old !== now)
-    .sort((a, b) => Number(b.named) - Number(a.named) || Math.abs(b.now - b.old) - Math.abs(a.now - a.old))
-    .map(({ name, named, old, now }) => `${named ? name : `"${name}"`} evaluations ${fromTo(old, now)}`);
-  const totals = MEASURES.filter(([key]) => key !== 'evaluations' || evaluations.length === 0)
-    .filter(([key]) => before.work[key] !== after.work[key])
-    .map(([key, name]) => `${name} ${fromTo(before.work[key] ?? 0, after.work[key] ?? 0)}`);
-  return [...evaluations, ...totals].map((text) => ({ pattern: 'same plan, other counts', text }));
+    .sort((a, b) => Number(OPERATOR.test(a)) - Number(OPERATOR.test(b)) || difference(b) - difference(a))
+    .flatMap((name) =>
+      countChange(
+        `${OPERATOR.test(name) ? `"${name}"` : name} evaluations`,
+        'evaluations',
+        was.get(name),
+        is.get(name),
+      ),
+    );
+  const totals = MEASURES.filter(([key]) => key !== 'evaluations' || evaluations.length === 0).flatMap(([key, label]) =>
+    countChange(label, key === 'evaluations' ? key : 'rows', before.work[key], after.work[key]),
+  );
+  return [...evaluations, ...totals];
 }

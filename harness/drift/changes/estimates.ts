@@ -40,11 +40,9 @@ export function estimateChanges(before: PlanNode, after: PlanNode, tolerance: nu
   }));
   const cost = total.length > 0 ? total : furthest(movesOf(pairs, 'cost', tolerance), 'cost');
   const lacking = pairs.filter(([was, is]) => keysOf(was) !== keysOf(is));
-  const presence = lacking
-    .slice(0, 1)
-    .map(([was, is]): Change => ({
-      pattern: 'estimates moved',
-      text: `estimates of ${is.operator}: ${keysOf(was)} → ${keysOf(is)}`,
-    }));
+  const presence = lacking.slice(0, 1).map(([was, is]): Change => ({
+    pattern: 'estimates moved',
+    text: `estimates of ${is.operator}: ${keysOf(was)} → ${keysOf(is)}`,
+  }));
   return [...presence, ...cost, ...furthest(movesOf(pairs, 'rows', tolerance), 'rows')];
 }

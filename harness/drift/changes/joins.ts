@@ -1,6 +1,6 @@
 import type { PlanNode } from '../../../src/explain/tree.js';
 import { memoize } from '../../../src/plan/collections.js';
-import { identityOf, inputsOf, isCrossProduct, operatorsOfKind, sourceOf, textOf } from '../operators.js';
+import { identityOf, inputsOf, isCrossProduct, kindOf, operatorsOfKind, sourceOf, textOf } from '../operators.js';
 import { pairUp } from '../pairing.js';
 import { plural } from '../wording.js';
 import type { Change } from './change.js';

@@ -11,10 +11,22 @@ import { filters, notesOf, page, section, type Tile } from './page.js';
 
 const FEW_CASES = 3;
 
+/** More than a few cards wait behind one line, so that what follows them stays in sight. */
+function folded(cases: readonly (readonly CaseResult[])[], card: Card, label: string): Content {
+  const cards = cases.map((alike) => card(alike));
+  if (cards.length <= FEW_CASES) return cards;
+  return h(
+    'details.more',
+    { 'data-holds': true },
+    h('summary', {}, `${formatNumber(cards.length)} more ${label}`),
+    cards,
+  );
+}
+
 function groupCard({ number, example, cases }: Group, card: Card): Markup {
   const { severity, pattern } = example.drift;
   const [first, others] = partition(alikeVariants(cases), (alike) => alike.includes(example));
-  const rest = others.map((alike) => card(alike));
+
   const heading = [
     h(`span.badge.${severity}`, {}, severity),
     h('b', {}, `Group ${number}: ${pattern}`),
@@ -26,14 +38,7 @@ function groupCard({ number, example, cases }: Group, card: Card): Markup {
     { open: number === 1, 'data-holds': true },
     h('summary', {}, heading),
     first.map((alike) => card(alike, true)),
-    rest.length <= FEW_CASES
-      ? rest
-      : h(
-          'details.more',
-          { 'data-holds': true },
-          h('summary', {}, `${formatNumber(rest.length)} more like it, worst first`),
-          rest,
-        ),
+    folded(others, card, 'like it, worst first'),
   );
 }
 
@@ -135,7 +140,7 @@ export function renderHtml(report: Report): string {
     others.length > 0 &&
       section(
         shown.size > 0 ? 'Other cases' : 'Cases',
-        others.map((alike) => card(alike)),
+        shown.size > 0 ? folded(others, card, 'without drift or problems') : others.map((alike) => card(alike)),
       ),
   );
 }
