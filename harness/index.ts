@@ -25,3 +25,5 @@ export { expressionsOf, inputsOf, mapExpressions, mapInputs } from '../src/plan/
 
 export { PlanlockError } from '../src/plan/errors.js';
 export * from '../src/builder/index.js';
+export { exportSubstrait } from '../src/substrait/export.js';
+export { importSubstrait } from '../src/substrait/import.js';

@@ -1,5 +1,5 @@
 // Bundles the package into dist/, or into the folder given. One file a command starts faster than hundreds.
-import { cpSync, existsSync, rmSync } from 'node:fs';
+import { cpSync, rmSync } from 'node:fs';
 import { basename, join, resolve } from 'node:path';
 import { build } from 'esbuild';
 import manifest from '../package.json' with { type: 'json' };
@@ -19,6 +19,8 @@ const ASSETS = [
   'harness/engines/postgres/pglite-worker.mjs',
   'harness/engines/command/watchdog.mjs',
   'harness/engines/spark/bridge',
+  'harness/report/html/report-page.css',
+  'harness/report/html/report-page.js',
 ];
 
 /** Every run loads these, so they are bundled. The others stay in node_modules, and load when a command needs them. */
@@ -27,7 +29,7 @@ const BUNDLED = new Set(['commander', 'fastest-levenshtein', 'picocolors', 'vali
 rmSync(outdir, { recursive: true, force: true });
 await build({
   absWorkingDir: root,
-  entryPoints: Object.fromEntries(Object.entries(ENTRIES).filter(([, file]) => existsSync(join(root, file)))),
+  entryPoints: ENTRIES,
   outdir,
   bundle: true,
   splitting: true,
@@ -44,5 +46,5 @@ await build({
   logLevel: 'warning',
 });
 for (const asset of ASSETS) {
-  if (existsSync(join(root, asset))) cpSync(join(root, asset), join(outdir, basename(asset)), { recursive: true });
+  cpSync(join(root, asset), join(outdir, basename(asset)), { recursive: true });
 }

@@ -49,6 +49,8 @@ export interface InputDigests {
   readonly schema?: string;
   /** The data, or the statistics that stand for it. */
   readonly data?: string;
+  /** The engine's own settings, where they shape its plans. */
+  readonly settings?: string;
 }
 
 export interface Trace {
@@ -60,7 +62,7 @@ export interface Trace {
 
 export interface Snapshot {
   tree(): PlanNode;
-  evaluate?(): Promise<Evaluation>;
+  readonly evaluate?: Planned['evaluate'];
 }
 
 /** The plan just after a rule changed it. */
