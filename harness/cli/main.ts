@@ -7,6 +7,15 @@ const flushed = (stream: NodeJS.WriteStream): Promise<unknown> => new Promise((d
 
 takeOverSignals();
 
+// Stdout is for the report, whatever a plugin logs.
+console.log = (...values: unknown[]): void => console.error(...values);
+
+// Node would exit with 1, which says that the gate ran and failed.
+process.on('uncaughtException', (error) => {
+  console.error(error);
+  process.exit(2);
+});
+
 // A reader that has seen enough, such as `head`, is no failure. A report that could not be written is one.
 process.stdout.on('error', (error: NodeJS.ErrnoException) => {
   if (error.code === 'EPIPE') return;

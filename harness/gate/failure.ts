@@ -1,5 +1,5 @@
 import { getSystemErrorMap } from 'node:util';
-import { PlanlockError } from '../../src/plan/errors.js';
+import { messageOf, PlanlockError } from '../../src/plan/errors.js';
 import { positionOf, type Span } from '../../src/plan/source.js';
 import { InvalidPlanError } from '../engines/engine.js';
 import type { CaseResult } from './report.js';
@@ -8,9 +8,8 @@ export type Failure = Pick<CaseResult, 'status' | 'message' | 'position' | 'inte
 
 /** Why a file operation failed, in words and without the absolute path, such as "no space left on device (ENOSPC)". */
 export function reasonOf(error: unknown): string {
-  if (!(error instanceof Error)) return String(error);
-  const [code, words] = getSystemErrorMap().get((error as NodeJS.ErrnoException).errno ?? 0) ?? [];
-  return code === undefined ? error.message : `${words} (${code})`;
+  const [code, words] = getSystemErrorMap().get((error as NodeJS.ErrnoException | undefined)?.errno ?? 0) ?? [];
+  return code === undefined ? messageOf(error) : `${words} (${code})`;
 }
 
 const isStackOverflow = (error: unknown): boolean => error instanceof RangeError && /call stack/i.test(error.message);

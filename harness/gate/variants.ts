@@ -1,6 +1,6 @@
 import { didYouMean, InputError } from '../../src/plan/errors.js';
 import type { Span } from '../../src/plan/source.js';
-import type { Engine } from '../engines/engine.js';
+import type { Engine, RuleInfo } from '../engines/engine.js';
 import type { Config, RuleSwitches } from '../suite/config.js';
 
 export interface Variant {
@@ -47,26 +47,11 @@ function reviewPair(config: Config, engine: RuleList): Record<string, RuleSwitch
   return review.length === 0 ? { on } : { on, off };
 }
 
-/** A variant's name is part of a file name, on file systems that ignore case too. */
-function checkVariantNames(names: readonly string[]): void {
-  if (names.length === 0) throw new InputError('"variants" in the config needs at least one variant.');
-  const taken = new Set([NONE]);
-  for (const name of names) {
-    const where = `variant "${name}" in the config`;
-    if (!/^[\p{L}\p{N}_-]+$/u.test(name)) throw new InputError(`${where}: use only letters, digits, "-" and "_".`);
-    if (taken.has(name.toLowerCase())) throw new InputError(`${where}: that name is taken.`);
-    taken.add(name.toLowerCase());
-  }
-}
-
 /** The config's variants, then `none`. */
 export function variantsOf(config: Config, engine: RuleList): Variant[] {
-  const rulesIn = (...states: string[]): Set<string> =>
+  const rulesIn = (...states: RuleInfo['state'][]): Set<string> =>
     new Set(engine.rules.filter(({ state }) => states.includes(state)).map(({ name }) => name));
-  const pair = reviewPair(config, engine);
-  const switchesByName = config.variants ?? pair;
-  checkVariantNames(Object.keys(switchesByName));
-  const configured = Object.entries(switchesByName).map(([name, switches]) => {
+  const configured = Object.entries(config.variants ?? reviewPair(config, engine)).map(([name, switches]) => {
     checkSwitches(engine, switches, `variant "${name}" in the config`);
     return { name, rules: switched(rulesIn('required', 'default'), switches) };
   });

@@ -1,3 +1,4 @@
+import { memoize } from '../../src/plan/collections.js';
 import { InputError } from '../../src/plan/errors.js';
 import { describeError } from './failure.js';
 import type { CaseResult } from './report.js';
@@ -5,6 +6,9 @@ import { failEveryVariant, runCase } from './run-case.js';
 import { openSession, type Session, type SessionOptions, type Surroundings } from './session.js';
 import type { Task } from './task.js';
 import { checkAffected, type Round, type RoundRequest } from './watch/round.js';
+
+// Stdout is for the report, whatever a plugin logs.
+console.log = console.error;
 
 interface Request {
   readonly options: SessionOptions;
@@ -18,11 +22,13 @@ let opened: Promise<Session> | undefined;
 const sessionFor = ({ options, surroundings }: Request): Promise<Session> =>
   (opened ??= openSession(options, surroundings));
 
+const casesById = memoize(({ corpus }: Session) => new Map(corpus.cases.map((testCase) => [testCase.id, testCase])));
+
 export async function runBatch(request: Request & { readonly ids: readonly string[] }): Promise<CaseResult[]> {
   const session = await sessionFor(request);
   const results: CaseResult[] = [];
   for (const id of request.ids) {
-    const testCase = session.corpus.cases.find((candidate) => candidate.id === id);
+    const testCase = casesById(session).get(id);
     if (testCase) results.push(...(await runCase(session, testCase, request.task)));
     else results.push(...failEveryVariant(session, id, new InputError('the case changed during the run')));
   }

@@ -1,6 +1,7 @@
 import { existsSync } from 'node:fs';
 import { someOf } from '../../drift/wording.js';
 import type { RuleInfo } from '../../engines/engine.js';
+import type { ExitCode } from '../../gate/report.js';
 import { ruleUsage } from '../../gate/rule-usage.js';
 import { closing, configOrDefaultFor, openPlanner } from '../../gate/session.js';
 import { printable } from '../../report/printable.js';
@@ -35,7 +36,7 @@ export const command = defineCommand({
   async run({ flags, io }) {
     const config = await configOrDefaultFor(flags, io);
     const corpus = await corpusOf(config);
-    return closing(await openPlanner(config, flags), async (planner) => {
+    return closing(await openPlanner(config, flags), async (planner): Promise<ExitCode> => {
       const { firedIn, unplanned } = await withProgress(io, 'Planning', (progress) =>
         ruleUsage(planner, corpus, progress),
       );

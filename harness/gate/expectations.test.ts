@@ -1,0 +1,68 @@
+import { expect, test } from 'vitest';
+import { lockedSuite, smallSuite, statusesOf } from '../testing/small-suite.js';
+
+const MEMOIZE = 'memoize-branch-subexpressions';
+const REPEATED = 'sql: select case when id < 5 then udf(id) + udf(id) else 0 end from range(0, 10, 1, 1)';
+const NARROWED = `plan:
+  project:
+    exprs: ["ref(u.id, nullable => false) + 1"]
+    input: { join: { type: left, condition: t.id = u.id, left: { scan: t }, right: { scan: u } } }`;
+
+const caseFile = (input: string, expectation: string) => ({ 'queries/q.yaml': `${input}\nexpect: ${expectation}` });
+
+test('a case that meets its expectations is written', async () => {
+  const expectation = `{ fires: [${MEMOIZE}], not-fires: [share-subplans], evaluations: { udf: { on: 5, off: 10 } } }`;
+  const report = await smallSuite(caseFile(REPEATED, expectation)).json('update', 'q');
+  expect(statusesOf(report)).toEqual(['q.on written', 'q.off written']);
+});
+
+test.each([
+  ['{ fires: [share-subplans] }', 1, 'rule share-subplans did not fire in "on"'],
+  [`{ not-fires: [${MEMOIZE}] }`, 1, `rule ${MEMOIZE} fired in "on", and should not`],
+  ['{ evaluations: { udf: { on: 4 } } }', 1, 'wrong count for udf in "on": expected 4 evaluations, counted 5'],
+  ['{ evaluations: { udff: { on: 5 } } }', 1, 'counted 0. Did you mean "udf"?'],
+  ['{ invalid: nullability }', 1, 'expected the integrity check "nullability" to fail'],
+  ['{ not-fires: [share-subplan] }', 2, 'Did you mean "share-subplans"?'],
+  ['{ evaluations: { udf: { of: 10 } } }', 2, 'there is no variant "of"'],
+])('update writes no variant of a case that expects %s', async (expectation, exitCode, message) => {
+  const suite = smallSuite(caseFile(REPEATED, expectation));
+  const report = await suite.json('update', 'q');
+  expect(report.exitCode).toBe(exitCode);
+  expect(report.cases[0]?.message).toContain(message);
+  expect(suite.list('golden')).toEqual([]);
+});
+
+test('an expectation holds whatever the golden says', async () => {
+  const suite = await lockedSuite(caseFile(REPEATED, '{}'));
+  suite.write(caseFile(REPEATED, '{ evaluations: { udf: { off: 5 } } }'));
+  expect(statusesOf(await suite.json('check', 'q'))).toEqual(['q.on pass', 'q.off failed']);
+});
+
+test('counts that cannot be had are an error, and --no-eval says that it skips them', async () => {
+  const files = caseFile('sql: select udf(a) from t', '{ evaluations: { udf: { on: 3 } } }');
+  const suite = smallSuite({ ...files, 'planlock.yaml': 'review: []' });
+  expect(await suite.json('update', 'q')).toMatchObject({
+    exitCode: 2,
+    cases: [{ message: expect.stringContaining('cannot be checked: there is no data') }],
+  });
+  expect(await suite.json('update', 'q', '--no-eval')).toMatchObject({
+    exitCode: 0,
+    cases: [{ warnings: ['expect.evaluations is not checked under --no-eval'] }],
+  });
+});
+
+test('the golden of an expected integrity failure holds its message', async () => {
+  const suite = await lockedSuite(caseFile(NARROWED, '{ invalid: nullability }'));
+  expect(suite.read('golden/builtin/q.on.plan')).toMatch(/^invalid\n {2}integrity check "nullability" failed.*u\.id/m);
+  expect((await suite.run('check')).exitCode).toBe(0);
+  expect((await suite.run('run')).exitCode).toBe(0);
+  suite.edit('golden/builtin/q.on.plan', (text) => text.replace('failed', 'tripped'));
+  expect(statusesOf(await suite.json('check', 'q'))).toEqual(['q.on drift', 'q.off pass']);
+});
+
+test.each(['{}', '{ invalid: dangling-reference }'])('a failure that %s does not expect is invalid', async (other) => {
+  const suite = smallSuite(caseFile(NARROWED, other));
+  const invalid = { status: 'invalid', integrity: { check: 'nullability' } };
+  expect(await suite.json('update', 'q')).toMatchObject({ exitCode: 1, cases: [invalid, invalid] });
+  expect(suite.list('golden')).toEqual([]);
+});
