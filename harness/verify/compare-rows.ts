@@ -1,117 +1,72 @@
-import { groupBy } from '../../src/plan/collections.js';
-import type { Latitude } from '../../src/evaluate/latitude.js';
-import type { Evaluation, TextRow } from '../engines/engine.js';
+import type { Evaluation, Latitude, TextRow } from '../engines/engine.js';
+import { subtractRows } from './match-rows.js';
+
+type Pair<T> = readonly [first: T, second: T];
 
 export type RowDifference =
-  | { readonly kind: 'columns'; readonly widths: readonly [number, number] }
-  | {
-      readonly kind: 'rows';
-      readonly counts: readonly [number, number];
-      readonly onlyFirst: readonly TextRow[];
-      readonly onlySecond: readonly TextRow[];
-    }
-  | { readonly kind: 'order'; readonly position: number; readonly rows: readonly [TextRow, TextRow] };
+  | { readonly kind: 'columns'; readonly widths: Pair<number> }
+  | { readonly kind: 'rows'; readonly counts: Pair<number>; readonly only: Pair<readonly TextRow[]> }
+  | { readonly kind: 'order'; readonly position: number; readonly rows: Pair<TextRow> };
 
-/** Relative to the larger number, or absolute below 1, where a sum that should cancel leaves its rounding errors. */
-const TOLERANCE = 1e-9;
-/** Only about six digits of a `real` survive a change in the order of additions. */
-const REAL_TOLERANCE = 1e-5;
-
-const keyOf = (row: TextRow): string => JSON.stringify(row);
-
-function isClose(a: string | null | undefined, b: string | null | undefined, tolerance: number): boolean {
-  if (a === b || !a || !b) return a === b;
-  const [x, y] = [Number(a), Number(b)];
-  return Number.isFinite(x - y) && Math.abs(x - y) <= tolerance * Math.max(Math.abs(x), Math.abs(y), 1);
-}
-
-/** The rows of `from` that are left once each of `taken` has removed one equal to it, within the latitude. */
-function subtract(from: readonly TextRow[], taken: readonly TextRow[], latitude: Latitude): TextRow[] {
-  const left = subtractBy(from, taken, keyOf, () => true);
-  const inexact = latitude.inexactColumns;
-  if (left.length === 0 || inexact.length === 0) return left;
-  const exactPart = (row: TextRow): string => keyOf(row.filter((_, column) => !inexact.includes(column)));
-  const areClose = (a: TextRow, b: TextRow): boolean =>
-    inexact.every((column) =>
-      isClose(a[column], b[column], latitude.realColumns?.includes(column) ? REAL_TOLERANCE : TOLERANCE),
-    );
-  return subtractBy(
-    left,
-    subtractBy(taken, from, keyOf, () => true),
-    exactPart,
-    areClose,
-  );
-}
-
-function subtractBy(
-  from: readonly TextRow[],
-  taken: readonly TextRow[],
-  key: (row: TextRow) => string,
-  matches: (a: TextRow, b: TextRow) => boolean,
-): TextRow[] {
-  const pool = groupBy(taken.toReversed(), key);
-  return from.filter((row) => {
-    const candidates = pool.get(key(row)) ?? [];
-    const index = candidates.findLastIndex((candidate) => matches(row, candidate));
-    if (index >= 0) candidates.splice(index, 1);
-    return index < 0;
-  });
-}
-
-/** The first place where a row of `b` is not among those that tie there in `a`. */
-function firstOutOfOrder(a: readonly TextRow[], b: readonly TextRow[], latitude: Latitude): RowDifference | undefined {
+/** The first position at which `other` has a row that is not among those that tie there in `own`. */
+function firstOutOfOrder(own: readonly TextRow[], other: readonly TextRow[], latitude: Latitude): number | undefined {
   const { tieRuns = [], cutTies = [] } = latitude;
   let start = 0;
   for (const length of tieRuns) {
     const end = start + length;
-    const [expected, found] = [a.slice(start, end), b.slice(start, end)];
-    const [stray] = subtract(found, start === 0 || end === a.length ? expected.concat(cutTies) : expected, latitude);
-    if (stray) {
-      const position = start + found.indexOf(stray);
-      return { kind: 'order', position, rows: [a[position] ?? [], stray] };
-    }
+    const found = other.slice(start, end);
+    const allowed = own.slice(start, end).concat(start === 0 || end === own.length ? cutTies : []);
+    const [stray] = subtractRows(found, allowed, latitude);
+    if (stray) return start + found.indexOf(stray);
     start = end;
   }
   return undefined;
 }
 
-/** Compares an answer with one whose latitude is known. */
-function compareWithin(a: readonly TextRow[], b: readonly TextRow[], latitude: Latitude): RowDifference | undefined {
-  const isSameSet = a.length === b.length && subtract(b, a.concat(latitude.cutTies ?? []), latitude).length === 0;
-  if (isSameSet) return firstOutOfOrder(a, b, latitude);
-  const counts = [a.length, b.length] as const;
-  return { kind: 'rows', counts, onlyFirst: subtract(a, b, latitude), onlySecond: subtract(b, a, latitude) };
+/** Holds the other answer to the latitude of the one on the given side. */
+function compareWithin(answers: Pair<readonly TextRow[]>, side: 0 | 1, latitude: Latitude): RowDifference | undefined {
+  const [a, b] = answers;
+  const [own, other] = side === 0 ? [a, b] : [b, a];
+  if (a.length !== b.length || subtractRows(other, own.concat(latitude.cutTies ?? []), latitude).length > 0) {
+    return {
+      kind: 'rows',
+      counts: [a.length, b.length],
+      only: [subtractRows(a, b, latitude), subtractRows(b, a, latitude)],
+    };
+  }
+  const position = firstOutOfOrder(own, other, latitude);
+  return position === undefined ? undefined : { kind: 'order', position, rows: [a[position] ?? [], b[position] ?? []] };
 }
 
-function swapped(difference: RowDifference | undefined): RowDifference | undefined {
-  if (difference?.kind === 'order') return { ...difference, rows: [difference.rows[1], difference.rows[0]] };
-  if (difference?.kind !== 'rows') return difference;
-  const { counts, onlyFirst, onlySecond } = difference;
-  return { kind: 'rows', counts: [counts[1], counts[0]], onlyFirst: onlySecond, onlySecond: onlyFirst };
-}
-
-export const areIdentical = (a: readonly TextRow[], b: readonly TextRow[]): boolean =>
+const areIdentical = (a: readonly TextRow[], b: readonly TextRow[]): boolean =>
   a.length === b.length && a.every((row, index) => row.every((value, column) => value === b[index]?.[column]));
 
-/** With no latitude to go by, order is not compared, and whatever looks like a fraction gets the tolerance. */
-function guessedLatitude({ columns, rows }: Evaluation): Latitude {
+/** With no latitude to go by, order is not compared, and a column with long fractions is taken to be inexact. */
+function guessedLatitude(width: number, rows: readonly TextRow[]): Latitude {
   const isFraction = (value: string | null | undefined): boolean =>
     /^-?\d+\.\d{7}|^-?[\d.]+e[+-]\d+$/.test(value ?? '');
-  return { inexactColumns: [...columns.keys()].filter((column) => rows.some((row) => isFraction(row[column]))) };
+  const columns = Array.from({ length: width }, (_, column) => column);
+  return { inexactColumns: columns.filter((column) => rows.some((row) => isFraction(row[column]))) };
 }
 
 /**
- * How two answers to one query differ by more than SQL allows, if they do. Where the rows are not fixed at all, as
- * `latitude.unfixed` says, nothing is a difference.
+ * How two answers to one query differ by more than SQL allows, if they do. Each is held to the other's latitude, since
+ * a wrong plan, such as one that lost its sort, claims too much.
  */
 export function compareRows(a: Evaluation, b: Evaluation): RowDifference | undefined {
   if (a.columns.length !== b.columns.length) return { kind: 'columns', widths: [a.columns.length, b.columns.length] };
   if (areIdentical(a.rows, b.rows)) return undefined;
-  if (!a.latitude && b.latitude) return swapped(compareRows(b, a));
-  if (a.latitude?.unfixed !== undefined) return undefined;
-  const guessed = (): Latitude => guessedLatitude({ ...a, rows: a.rows.concat(b.rows) });
-  const difference = compareWithin(a.rows, b.rows, a.latitude ?? guessed());
-  return difference && b.latitude?.unfixed === undefined ? difference : undefined;
+  const answers = [a.rows, b.rows] as const;
+  if (!a.latitude && !b.latitude) return compareWithin(answers, 0, guessedLatitude(a.columns.length, answers.flat()));
+
+  // One plan's trials of a volatile function can all agree by luck, so here either plan's doubt counts for both.
+  const byChance = [a.latitude, b.latitude].filter((latitude) => latitude?.byChance);
+  if (byChance.some((latitude) => latitude?.unfixed !== undefined)) return undefined;
+  const heldTo = (latitude: Latitude | undefined, side: 0 | 1): RowDifference | undefined => {
+    if (!latitude || latitude.unfixed !== undefined) return undefined;
+    return compareWithin(answers, side, byChance.length > 0 ? { ...latitude, tieRuns: undefined } : latitude);
+  };
+  return heldTo(a.latitude, 0) ?? heldTo(b.latitude, 1);
 }
 
 const SAMPLE_ROWS = 5;
@@ -145,8 +100,8 @@ export function describeDifference(difference: RowDifference, first: string, sec
     case 'rows':
       return [
         `${first} and ${second} return different rows (${rowCount(difference.counts[0])} against ${difference.counts[1]})`,
-        ...samples(first, difference.onlyFirst),
-        ...samples(second, difference.onlySecond),
+        ...samples(first, difference.only[0]),
+        ...samples(second, difference.only[1]),
       ].join('\n');
   }
 }

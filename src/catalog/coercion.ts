@@ -3,7 +3,6 @@ import type { Comparator, Compare, Expr } from '../plan/expressions.js';
 import { compare, literal } from '../plan/make-expr.js';
 import {
   areComparable,
-  arrayOf,
   DOUBLE,
   identicalType,
   isNumeric,
@@ -11,6 +10,7 @@ import {
   sameType,
   TEXT,
   typeName,
+  withoutModifiers,
   type SqlType,
 } from '../plan/types.js';
 import { canCast, castFunction } from './values/cast.js';
@@ -30,11 +30,6 @@ export function wideningSteps(from: SqlType, to: SqlType): number | undefined {
   const chain = WIDENINGS.find((kinds) => kinds.includes(from.kind)) ?? [];
   const steps = chain.indexOf(to.kind) - chain.indexOf(from.kind);
   return steps > 0 ? steps : undefined;
-}
-
-export function withoutModifiers(type: SqlType): SqlType {
-  if (type.kind === 'array') return arrayOf(withoutModifiers(type.element));
-  return type.kind === 'opaque' ? type : { kind: type.kind };
 }
 
 /** The type that all convert to implicitly, if there is one. It keeps a length or scale only if all have that one. */
@@ -101,3 +96,4 @@ export function comparison(op: Comparator, left: Expr, right: Expr): Compare {
   const type = comparisonType(types);
   return compare(op, coerceForComparison(left, type), coerceForComparison(right, type));
 }
+export { withoutModifiers };

@@ -1,7 +1,6 @@
-import { EvaluationError, PlanlockError } from '../plan/errors.js';
+import { EvaluationError, messageOf, PlanlockError } from '../plan/errors.js';
 import type { CallSite, Implementation, ScalarFunction, Volatility } from '../plan/functions.js';
-import type { SqlType } from '../plan/types.js';
-import { withoutModifiers } from './coercion.js';
+import { withoutModifiers, type SqlType } from '../plan/types.js';
 import type { Overload } from './registry.js';
 import { typeFromName } from './type-names.js';
 
@@ -37,7 +36,7 @@ function guarded(name: string, implementation: Implementation): Implementation {
       return implementation(...args) ?? null;
     } catch (error) {
       if (error instanceof PlanlockError) throw error;
-      throw new EvaluationError(`function ${name} failed: ${error instanceof Error ? error.message : String(error)}`);
+      throw new EvaluationError(`function ${name} failed: ${messageOf(error)}`);
     }
   };
 }

@@ -2,8 +2,8 @@ import { at, memoize } from '../plan/collections.js';
 import { didYouMean, InputError } from '../plan/errors.js';
 import type { Expr } from '../plan/expressions.js';
 import type { SqlFunction } from '../plan/functions.js';
-import { isString, typeName, type SqlType } from '../plan/types.js';
-import { coerceForComparison, wideningSteps, withoutModifiers } from './coercion.js';
+import { isString, typeName, withoutModifiers, type SqlType } from '../plan/types.js';
+import { coerceForComparison, wideningSteps } from './coercion.js';
 import type { FunctionRegistry, Signature } from './registry.js';
 
 export interface ResolvedCall {

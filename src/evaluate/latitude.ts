@@ -19,12 +19,16 @@ export interface Latitude {
   readonly inexactColumns: readonly number[];
   /** Those of them that have single precision. */
   readonly realColumns?: readonly number[];
+  /** Columns of `char` with no length, whose values may have lost the spaces that padded them. */
+  readonly unpaddedColumns?: readonly number[];
   /** Under ORDER BY, the lengths of the runs of rows that tie. Absent when any order is right. */
   readonly tieRuns?: readonly number[];
   /** Rows that tie with the first or last run, and that the final OFFSET or LIMIT cut off. They could stand in. */
   readonly cutTies?: readonly (readonly (string | null)[])[];
   /** Why the rows themselves are not fixed: a volatile function, or ties at an inner LIMIT or under `row_number`. */
   readonly unfixed?: string;
+  /** A volatile function was seen to change the rows or their order. */
+  readonly byChance?: boolean;
 }
 
 interface Ranked {
@@ -88,22 +92,22 @@ function leftToChance(query: Query, options: EvaluationOptions, first: Survey): 
   return others.every((rows) => rows.toSorted().join() === expected?.toSorted().join()) ? 'order' : 'rows';
 }
 
-function isInexact(type: SqlType, audit: Audit): boolean {
-  return isFloat(type) || (audit.choseAmongEquals && type.kind === 'decimal');
-}
-
 function judge(query: Query, options: EvaluationOptions): Latitude {
   const found = survey(query, options, seededRandom(options.seed));
   const { kept, cut, audit } = found;
   const types = query.root.columns.map(({ expr }) => expr.type);
+  const columnsThat = (test: (type: SqlType) => boolean): number[] =>
+    types.flatMap((type, index) => (test(type) ? [index] : []));
   const chance = leftToChance(query, options, found);
   const isOrdered = sortOf(query.root) !== undefined && chance === undefined;
   return {
-    inexactColumns: types.flatMap((type, index) => (isInexact(type, audit) ? [index] : [])),
-    realColumns: types.flatMap((type, index) => (type.kind === 'real' ? [index] : [])),
+    inexactColumns: columnsThat((type) => isFloat(type) || (audit.choseAmongEquals && type.kind === 'decimal')),
+    realColumns: columnsThat((type) => type.kind === 'real'),
+    unpaddedColumns: columnsThat((type) => type.kind === 'char' && type.length === undefined),
     tieRuns: isOrdered ? [...groupBy(kept, ({ run }) => run).values()].map((run) => run.length) : undefined,
     cutTies: cut.map(({ row }) => row.map((value, index) => formatValue(value, at(types, index)))),
     unfixed: chance === 'rows' ? 'a volatile function decides the rows' : audit.unfixed,
+    byChance: chance !== undefined,
   };
 }
 

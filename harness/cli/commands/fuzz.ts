@@ -1,0 +1,32 @@
+import { resolve } from 'node:path';
+import { fuzzSuite } from '../../fuzz/fuzz-suite.js';
+import { printFindings } from '../../fuzz/print-findings.js';
+import { configFor } from '../../gate/session.js';
+import { defineCommand } from '../command.js';
+import { FLAGS, formatFlag, integerFlag, listFlag, textFlag } from '../flags.js';
+import { emit } from '../io.js';
+import { withProgress } from '../progress.js';
+
+export const command = defineCommand({
+  flags: {
+    count: integerFlag('--count <n>', 'how many queries to try (default: 2000)'),
+    seed: integerFlag('--seed <n>', 'decides the queries and the rows (default: 1)', 0),
+    save: textFlag('--save <dir>', 'where to save findings (default: fuzz-findings)'),
+    config: FLAGS.config,
+    golden: FLAGS.golden,
+    engine: FLAGS.engine,
+    enable: listFlag('--enable <rule>', 'keep a rule on in every subset'),
+    disable: listFlag('--disable <rule>', 'leave a rule out'),
+    format: formatFlag(['text', 'json']),
+    output: FLAGS.output,
+  },
+  examples: ['planlock fuzz', 'planlock fuzz --count 20000 --seed 7 --enable my-rule'],
+  async run({ flags, io }) {
+    const { count = 2000, seed = 1, save = 'fuzz-findings', enable, disable, format, output } = flags;
+    const config = await configFor(flags, io);
+    const search = { count, seed, enable, disable, save: resolve(io.cwd, save) };
+    const report = await withProgress(io, 'Fuzzing', (progress) => fuzzSuite(config, search, progress));
+    emit(io, format === 'json' ? JSON.stringify(report, null, 2) : printFindings(report), output);
+    return report.findings.length > 0 ? 1 : 0;
+  },
+});

@@ -1,0 +1,131 @@
+import type { Catalog } from '../../src/catalog/catalog.js';
+import type { TableData } from '../../src/evaluate/table-data.js';
+import { nullability } from '../../src/integrity/nullability.js';
+import { validatorFor, type Validator } from '../../src/integrity/validator.js';
+import { IntegrityError, RuleError } from '../../src/optimizer/errors.js';
+import { optimize, type Optimized } from '../../src/optimizer/optimize.js';
+import { EvaluationError, InputError, LimitError } from '../../src/plan/errors.js';
+import type { Query } from '../../src/plan/operators.js';
+import { snippetOf } from '../../src/plan/source.js';
+import type { Table } from '../../src/plan/table.js';
+import { bindQuery } from '../../src/sql/bind-query.js';
+import type { SqlParser } from '../../src/sql/parser.js';
+import { evaluationOf } from '../engines/builtin/evaluation.js';
+import { invalidPlan } from '../engines/builtin/invalid-plan.js';
+import type { Toolkit } from '../engines/builtin/toolkit.js';
+import type { Evaluation } from '../engines/engine.js';
+import { answerOf, departure, rowsOf, type Answer } from '../verify/answer.js';
+import { blame, describeBlame } from '../verify/blame.js';
+import type { PostgresMirror } from './postgres-mirror.js';
+import type { World } from './world.js';
+
+export interface Fault {
+  /** `evaluator`: the plan that no rule has touched disagrees with PostgreSQL. */
+  readonly kind: 'integrity' | 'rule' | 'answer' | 'evaluator';
+  readonly rule?: string;
+  readonly message: string;
+}
+
+/** The optimizer under test. */
+export interface Subject {
+  readonly toolkit: Toolkit;
+  readonly catalog: Catalog;
+  /** For PostgreSQL's dialect, whichever the suite has. */
+  readonly parser: SqlParser;
+  readonly postgres?: PostgresMirror;
+}
+
+/** A query that is bound, and has an answer without any rule. */
+export interface Baseline {
+  readonly sql: string;
+  readonly query: Query;
+  readonly answer: Answer;
+}
+
+const WORK_LIMIT = 200_000;
+
+/** Overflow is the one error that a rule may bring about, and a limit may stop before the row that raises another. */
+function isExcused({ outcome }: Answer, trusted: Answer): boolean {
+  if (!(outcome instanceof EvaluationError)) return false;
+  return /out of range|overflow/.test(outcome.message) || rowsOf(trusted)?.latitude?.unfixed !== undefined;
+}
+
+/** Runs queries on one world, and says what is wrong with how they fare. */
+export class Examiner {
+  private readonly validate: Validator;
+
+  constructor(
+    private readonly subject: Subject,
+    private readonly world: World,
+  ) {
+    this.validate = validatorFor([...new Set([...subject.toolkit.checks, nullability])]);
+  }
+
+  /** Absent when the query is not valid, or is too much work unoptimized. */
+  async baseline(sql: string): Promise<Baseline | undefined> {
+    let query: Query;
+    try {
+      query = bindQuery(snippetOf({ path: 'query', text: sql }), this.subject);
+    } catch (error) {
+      if (error instanceof InputError || error instanceof LimitError) return undefined;
+      throw error;
+    }
+    const answer = await answerOf('"none"', () => this.run(query));
+    return answer && { sql, query, answer };
+  }
+
+  /** `undefined` when they agree, and `false` when there is nothing to compare. */
+  async againstPostgres({ sql, answer }: Baseline): Promise<Fault | undefined | false> {
+    const theirs = rowsOf(answer) && (await this.subject.postgres?.ask(sql, this.world));
+    if (!theirs || !rowsOf(theirs)) return false;
+    const message = departure(answer, theirs);
+    return message === undefined ? undefined : { kind: 'evaluator', message };
+  }
+
+  async underRules({ query, answer: trusted }: Baseline, rules: ReadonlySet<string>): Promise<Fault | undefined> {
+    const optimized = this.optimize(query, rules);
+    if ('message' in optimized) return optimized;
+    if (optimized.steps.length === 0) return undefined;
+    const answer = await answerOf('the optimized plan', () => this.run(optimized.query));
+    const difference = answer && departure(answer, trusted);
+    if (!answer || difference === undefined || isExcused(answer, trusted)) return undefined;
+
+    const snapshot = (plan: Query): { evaluate(): Promise<Evaluation> } => ({ evaluate: () => this.run(plan) });
+    const steps = optimized.steps.map((step) => ({ rule: step.rule, ...snapshot(step.query) }));
+    const found = await blame(
+      { trace: { input: snapshot(query), steps }, rules: [], without: async () => undefined },
+      trusted,
+    );
+    return {
+      kind: 'answer',
+      rule: found.kind === 'rule' ? found.rule : undefined,
+      message: `${difference}\n${describeBlame(found)}`,
+    };
+  }
+
+  private optimize(query: Query, enabled: ReadonlySet<string>): Optimized | Fault {
+    const { toolkit, catalog } = this.subject;
+    try {
+      return optimize(query, {
+        batches: toolkit.batches,
+        enabled,
+        functions: catalog.functions,
+        validate: this.validate,
+      });
+    } catch (error) {
+      if (error instanceof IntegrityError)
+        return { kind: 'integrity', rule: error.step?.rule, message: invalidPlan(error).message };
+      if (!(error instanceof RuleError || error instanceof LimitError)) throw error;
+      return {
+        kind: 'rule',
+        rule: [...enabled].find((rule) => error.message.includes(`rule ${rule} `)),
+        message: error.message,
+      };
+    }
+  }
+
+  private async run(query: Query): Promise<Evaluation> {
+    const tables = (table: Table): TableData => this.world.data.get(table) ?? { rowCount: 0, column: () => [] };
+    return evaluationOf(query, { tables, seed: 'fuzz', workLimit: WORK_LIMIT });
+  }
+}

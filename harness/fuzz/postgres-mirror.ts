@@ -1,0 +1,68 @@
+import type { Table } from '../../src/plan/table.js';
+import { typeName, type SqlType } from '../../src/plan/types.js';
+import { quoteName } from '../engines/common/quote.js';
+import type { Supervised } from '../engines/common/supervised.js';
+import { textRowsOf } from '../engines/common/table-rows.js';
+import { EngineError } from '../engines/engine.js';
+import type { EmbeddedPostgres } from '../engines/postgres/embedded.js';
+import { copyRows } from '../engines/postgres/load-data.js';
+import { superviseEmbedded } from '../engines/postgres/supervise-embedded.js';
+import type { Answer } from '../verify/answer.js';
+import { askPostgres } from '../verify/postgres-oracle.js';
+import { sqlNameOf, type World } from './world.js';
+
+const storedAs = (type: SqlType): string => (type.kind === 'opaque' || type.kind === 'array' ? 'text' : typeName(type));
+
+/** The statements that declare a table to PostgreSQL, whatever dialect its schema was written in. */
+export function declarationOf(table: Table): string[] {
+  const names = (ordinals: readonly number[]): string =>
+    ordinals.map((ordinal) => quoteName(table.columns[ordinal]?.name ?? '')).join(', ');
+  const elements = [
+    ...table.columns.map(
+      ({ name, type, nullable }) => `${quoteName(name)} ${storedAs(type)}${nullable ? '' : ' not null'}`,
+    ),
+    ...table.uniqueKeys.map((key) => `unique (${names(key)})`),
+  ];
+  const schemas = table.name.split('.').slice(0, -1);
+  return [
+    ...schemas.map((schema) => `create schema if not exists ${quoteName(schema)}`),
+    `create table ${sqlNameOf(table)} (${elements.join(', ')})`,
+  ];
+}
+
+/** Embedded PostgreSQL, holding the tables of the world last asked about. */
+export class PostgresMirror {
+  private readonly database: Supervised<EmbeddedPostgres>;
+  private loaded: World | undefined;
+
+  constructor(timeout: number) {
+    this.database = superviseEmbedded({ schema: [], timeout, fill: async () => (this.loaded = undefined) });
+  }
+
+  /** Absent when PostgreSQL refuses the query, or hangs or crashes on it. */
+  async ask(sql: string, world: World): Promise<Answer | undefined> {
+    await this.database.use((database) => this.load(database, world));
+    try {
+      const answer = await this.database.use((database) => askPostgres(database, sql));
+      return 'reason' in answer ? undefined : answer;
+    } catch (error) {
+      if (error instanceof EngineError) return undefined;
+      throw error;
+    }
+  }
+
+  close(): Promise<void> {
+    return this.database.close();
+  }
+
+  private async load(database: EmbeddedPostgres, world: World): Promise<void> {
+    if (this.loaded === world) return;
+    for (const table of this.loaded?.data.keys() ?? []) await database.query(`drop table ${sqlNameOf(table)}`);
+    for (const [table, data] of world.data) {
+      // Without keys, its planner has less to be clever with, and rows that break one still load.
+      for (const statement of declarationOf({ ...table, uniqueKeys: [] })) await database.query(statement);
+      await copyRows(database, sqlNameOf(table), textRowsOf(table, data));
+    }
+    this.loaded = world;
+  }
+}

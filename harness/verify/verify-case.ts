@@ -1,0 +1,148 @@
+import { EvaluationError, InputError, PlanlockError } from '../../src/plan/errors.js';
+import { positionOf } from '../../src/plan/source.js';
+import { attemptCase, expectedFailure, factsOf, type Attempt } from '../gate/attempt.js';
+import { failureOf } from '../gate/failure.js';
+import type { CaseResult } from '../gate/report.js';
+import type { Planner } from '../gate/session.js';
+import type { Case } from '../suite/case.js';
+import { answerOf, departure, rowsOf, type Answer } from './answer.js';
+import { blame, describeBlame, TRIAL_WORK } from './blame.js';
+import { POSTGRES, type PostgresOracle } from './postgres-oracle.js';
+
+type Verdict = Pick<CaseResult, 'status' | 'message' | 'position' | 'integrity' | 'warnings'>;
+
+/** An answer to compare with, and the rules that were on for it. PostgreSQL's has none of ours. */
+interface Witness extends Answer {
+  readonly rules?: ReadonlySet<string>;
+}
+
+/** Everything that one case's variants are compared with. */
+interface Panel {
+  /** The most trusted first. */
+  readonly witnesses: readonly Witness[];
+  readonly warnings: readonly string[];
+  /** PostgreSQL should have answered, and failed to. */
+  readonly failure?: unknown;
+}
+
+function witnessOf({ variant, rules, planned, evaluation, error }: Attempt): Witness | undefined {
+  const outcome = planned && error instanceof EvaluationError ? error : evaluation;
+  return outcome && { name: `"${variant}"`, outcome, rules };
+}
+
+/**
+ * Rows answer to PostgreSQL and to the variant with the fewest rules, so that a right variant does not fail along with
+ * a wrong one. An error answers to everyone.
+ */
+function judgesOf(answer: Witness, witnesses: readonly Witness[]): Witness[] {
+  const plainest = witnesses.find((witness) => witness.rules && rowsOf(witness));
+  return witnesses.filter(
+    (witness) => witness !== answer && (!rowsOf(answer) || !witness.rules || witness === plainest),
+  );
+}
+
+class CaseVerification {
+  constructor(
+    private readonly planner: Planner,
+    private readonly testCase: Case,
+    private readonly oracle: PostgresOracle | undefined,
+  ) {}
+
+  async results(): Promise<CaseResult[]> {
+    const attempts = await attemptCase(this.planner, this.testCase, () => true);
+    const answers = attempts.map(witnessOf);
+    const panel = await this.convene(answers.filter((answer) => answer !== undefined));
+    const results: CaseResult[] = [];
+    for (const [index, attempt] of attempts.entries()) {
+      const answer = answers[index];
+      const facts = factsOf(this.testCase, attempt);
+      const verdict = answer ? await this.judge(attempt, answer, panel) : this.unanswered(attempt);
+      const warnings = [...(facts.warnings ?? []), ...(verdict.warnings ?? [])];
+      results.push({ ...facts, ...verdict, warnings: warnings.length > 0 ? warnings : undefined });
+    }
+    return results;
+  }
+
+  /** The answer under some rules, if it can be had cheaply. */
+  private async trial(name: string, rules: ReadonlySet<string>): Promise<Witness | undefined> {
+    try {
+      const planned = await this.planner.engine.plan(this.testCase, rules);
+      const answer = await answerOf(name, () => planned.evaluate?.({ workLimit: TRIAL_WORK }));
+      return answer && { ...answer, rules };
+    } catch (error) {
+      if (error instanceof PlanlockError) return undefined;
+      throw error;
+    }
+  }
+
+  private async convene(variants: readonly Witness[]): Promise<Panel> {
+    if (variants.length === 0) return { witnesses: [], warnings: [] };
+    const witnesses = variants.toSorted((a, b) => (a.rules?.size ?? 0) - (b.rules?.size ?? 0));
+    const none = this.planner.allVariants.at(-1);
+    // Another engine has no limit on work, so there `none` is the last resort.
+    if (none && !this.planner.variants.includes(none) && (this.oracle || variants.length === 1)) {
+      const unoptimized = await this.trial(`"${none.name}"`, none.rules);
+      if (unoptimized) witnesses.unshift(unoptimized);
+    }
+    try {
+      const answer = await this.oracle?.ask(this.testCase);
+      if (!answer) return { witnesses, warnings: [] };
+      if ('reason' in answer) return { witnesses, warnings: [`not compared with ${POSTGRES}: ${answer.reason}`] };
+      return { witnesses: [answer, ...witnesses], warnings: [] };
+    } catch (failure) {
+      return { witnesses, warnings: [], failure };
+    }
+  }
+
+  private async judge(attempt: Attempt, answer: Witness, { witnesses, warnings, failure }: Panel): Promise<Verdict> {
+    const others = witnesses.filter((witness) => witness !== answer);
+    for (const witness of judgesOf(answer, witnesses)) {
+      const difference = departure(answer, witness);
+      if (difference === undefined) continue;
+      const message = `${difference}\n${await this.explain(attempt, witness)}`;
+      return { status: 'failed', message, position: positionOf(this.testCase.span), warnings };
+    }
+    if (failure !== undefined) return failureOf(failure, this.testCase.span);
+    if (others.length === 0) {
+      const reasons = ['there is nothing to compare it with: no other variant could be run', ...warnings];
+      return failureOf(new InputError(reasons.join(', and it was ')), this.testCase.span);
+    }
+    return { status: 'pass', warnings: [...warnings, ...weaknesses(answer, others)] };
+  }
+
+  private async explain({ planned, rules }: Attempt, witness: Witness): Promise<string> {
+    const suspect = {
+      trace: planned?.trace?.(),
+      rules: [...rules].filter((rule) => !witness.rules?.has(rule)),
+      without: (rule: string) => this.trial('', new Set([...rules].filter((other) => other !== rule))),
+    };
+    return describeBlame(await blame(suspect, witness));
+  }
+
+  private unanswered({ error }: Attempt): Verdict {
+    if (expectedFailure(this.testCase, error))
+      return { status: 'pass', warnings: ['not run: the plan is invalid, as expected'] };
+    const noData = 'there is no data to run on. Set "data" in the config; "planlock data" generates some.';
+    return failureOf(error ?? new InputError(noData), this.testCase.span);
+  }
+}
+
+/** Why an agreement proves less than it seems to. */
+function weaknesses({ outcome }: Answer, others: readonly Answer[]): string[] {
+  if (outcome instanceof EvaluationError) return [`proves nothing: it raises an error: ${outcome.message}`];
+  const unraised = others.flatMap(({ name, outcome: other }) =>
+    other instanceof EvaluationError ? [`not compared with ${name}, which raises an error: ${other.message}`] : [],
+  );
+  if (outcome.rows.length === 0) return ['proves nothing: it returns no rows', ...unraised];
+  const unfixed = outcome.latitude?.unfixed;
+  return unfixed === undefined ? unraised : [`proves little: ${unfixed}`, ...unraised];
+}
+
+/** Compares each selected variant's answer with the others', with the unoptimized plan's, and with PostgreSQL's. */
+export function verifyCase(
+  planner: Planner,
+  testCase: Case,
+  oracle: PostgresOracle | undefined,
+): Promise<CaseResult[]> {
+  return new CaseVerification(planner, testCase, oracle).results();
+}
