@@ -3,13 +3,13 @@ import { expect, test } from 'vitest';
 import { scratchSuite } from '../testing/scratch-suite.js';
 import { spawnCli, until } from '../testing/spawn-cli.js';
 
-/** It does not say which rules fired. Its estimate is in rows.txt, and it never answers for the query "hang". */
+/** It does not say which rules fired. Its estimate is in rows.txt, and it never answers for "select hang". */
 const ENGINE = `
   import { readFileSync, renameSync, writeFileSync } from 'node:fs';
   import { createInterface } from 'node:readline';
   for await (const line of createInterface({ input: process.stdin })) {
     const { request, sql, rules } = JSON.parse(line);
-    if (sql === 'hang') {
+    if (sql === 'select hang') {
       writeFileSync('pid.tmp', String(process.pid));
       renameSync('pid.tmp', 'pid.txt');
       await new Promise(() => setInterval(() => {}, 1000));
@@ -58,7 +58,7 @@ test.each([
   ['SIGINT', 130, '1'],
   ['SIGTERM', 143, '2'],
 ] as const)('%s closes the engine, and exits with %i and no report (--jobs %s)', async (signal, exitCode, jobs) => {
-  const suite = suiteWith('[{ name: a, sql: hang }, { name: b, sql: select 1 }]');
+  const suite = suiteWith('[{ name: a, sql: select hang }, { name: b, sql: select 1 }]');
   const { child, finished } = spawnCli(['check', '--jobs', jobs], { cwd: suite.dir });
   await until(() => existsSync(suite.path('pid.txt')));
   child.kill(signal);
