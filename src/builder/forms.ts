@@ -8,6 +8,7 @@ import type { SyntaxHook } from '../sql/bind/binding.js';
 import { settle } from '../sql/bind/typing.js';
 import type { Syntax } from '../sql/syntax.js';
 import { columnAtPosition, columnLabelled } from './columns.js';
+import type { Context } from './context.js';
 import type { Expressions } from './expressions.js';
 import { readType } from './read-type.js';
 
@@ -24,11 +25,11 @@ export function columnIn(columns: readonly Column[], node: Syntax | undefined): 
   return columnLabelled(columns, { name: node.parts.at(-1) ?? '', qualifier: node.parts.at(-2) });
 }
 
-function declare<Ref extends ColumnRef | OuterRef | Variable>(ref: Ref, option: Syntax): Ref {
+function declare<Ref extends ColumnRef | OuterRef | Variable>(ref: Ref, option: Syntax, context: Context): Ref {
   if (option.kind === 'named-argument') {
     const { name, value } = option;
     if (name === 'nullable' && value.kind === 'boolean') return { ...ref, nullable: value.value };
-    if (name === 'type' && value.kind === 'string') return { ...ref, type: readType(value.value) };
+    if (name === 'type' && value.kind === 'string') return { ...ref, type: readType(value.value, context) };
   }
   const advice =
     option.kind === 'named-argument'
@@ -40,10 +41,10 @@ function declare<Ref extends ColumnRef | OuterRef | Variable>(ref: Ref, option: 
   throw new InputError(`ref declares nullable => true, nullable => false or type => 'name'.${advice}`);
 }
 
-const ref: Form = ([target, ...options], bind) => {
+const ref: Form = ([target, ...options], bind, { context }) => {
   const bound = target && bind(target);
   if (bound?.kind !== 'column' && bound?.kind !== 'outer' && bound?.kind !== 'variable') return undefined;
-  return options.reduce(declare, bound);
+  return options.reduce((declared, option) => declare(declared, option, context), bound);
 };
 
 const outerRef: Form = ([target, levels, extra], _, { context }) => {
@@ -70,7 +71,7 @@ const dangling: Form = ([target, extra], _, { inputs }) => {
 
 const freeVariable: Form = ([type, extra], _, { context }) =>
   type?.kind === 'string' && !extra
-    ? { kind: 'variable', id: context.ids.next(), type: readType(type.value), nullable: true }
+    ? { kind: 'variable', id: context.ids.next(), type: readType(type.value, context), nullable: true }
     : undefined;
 
 const FORMS = new Map<string, readonly [form: Form, usage: string]>([
@@ -88,6 +89,8 @@ export function bindForm(node: Syntax, bind: Bind, scope: Expressions): Expr | u
   }
   const entry = node.kind === 'call' ? FORMS.get(node.name) : undefined;
   if (node.kind !== 'call' || !entry) return undefined;
+  const isUsers = scope.context.catalog.functions.overloads(node.name).length > 0;
+  if (isUsers && !node.args.some((arg) => arg.kind === 'named-argument')) return undefined;
   const [form, usage] = entry;
   const isPlain = !node.over && !node.filter && !node.distinct && !node.order?.length;
   const bound = isPlain ? form(node.args, bind, scope) : undefined;

@@ -1,15 +1,17 @@
-import { typeFromName } from '../catalog/type-names.js';
 import { InputError } from '../plan/errors.js';
+import { snippetOf } from '../plan/source.js';
 import type { SqlType } from '../plan/types.js';
+import { bindSyntax } from '../sql/bind-standalone.js';
+import type { Context } from './context.js';
 
-const MODIFIERS = /\( *(\d+(?: *, *\d+)?) *\)/;
-
-/** A type as DDL spells it, such as `decimal(7,2)` or `text[]`. */
-export function readType(text: string): SqlType {
-  const name = text
-    .replace(MODIFIERS, ' ')
-    .replace(/ ?\[\]/g, '[]')
-    .trim();
-  if (!/^[\p{L}\p{N}_.$ ]+(\[\])*$/u.test(name)) throw new InputError(`"${text}" is not a type.`);
-  return typeFromName(name, MODIFIERS.exec(text)?.[1]?.split(',').map(Number));
+/** A type as a cast spells it, such as `decimal(7,2)` or `text[]`. Its errors are left for the caller to place. */
+export function readType(text: string, { catalog, parser, ids }: Context): SqlType {
+  const snippet = snippetOf({ path: 'type', text: `NULL::${text}` });
+  try {
+    const syntax = parser.parseExpression(snippet);
+    if (syntax.kind !== 'cast') throw new InputError('expected a type and nothing after it');
+    return bindSyntax(syntax, snippet, { catalog, parser, ids, columns: [] }).type;
+  } catch (error) {
+    throw error instanceof InputError ? new InputError(error.message) : error;
+  }
 }

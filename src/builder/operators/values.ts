@@ -18,9 +18,15 @@ interface TypedColumn {
 }
 
 /** A column with a type is nullable unless it says otherwise, as in DDL. One without takes after its values. */
-function typedColumn(cells: readonly Expr[], position: number, written: Snippet | undefined): TypedColumn {
+function typedColumn(
+  cells: readonly Expr[],
+  position: number,
+  written: Snippet | undefined,
+  context: Context,
+): TypedColumn {
   const { label, type, notNull } = written ? readDeclaration(written) : { label: { name: `column${position + 1}` } };
-  if (type !== undefined) return { column: { ...label, type: readType(type), nullable: !notNull }, convert: castTo };
+  if (type !== undefined)
+    return { column: { ...label, type: readType(type, context), nullable: !notNull }, convert: castTo };
   const nullable = !notNull && (cells.length === 0 || cells.some((cell) => isNullable(cell)));
   return { column: { ...label, type: commonType(cells.map((cell) => cell.type)), nullable }, convert: coerceTo };
 }
@@ -41,6 +47,7 @@ export function buildValues(step: ValuesStep, context: Context): Values {
         cells.map((row) => at(row, position)),
         position,
         written,
+        context,
       ),
     );
   });

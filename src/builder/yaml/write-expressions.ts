@@ -1,6 +1,6 @@
 import { ExprPrinter } from '../../explain/print-expr.js';
 import { at } from '../../plan/collections.js';
-import type { ColumnRef, Expr, OuterRef, SortKey, Subquery, Variable } from '../../plan/expressions.js';
+import type { Call, ColumnRef, Expr, OuterRef, SortKey, Subquery, Variable } from '../../plan/expressions.js';
 import type { Id } from '../../plan/ids.js';
 import { isNullable } from '../../plan/nullability.js';
 import type { Column, Plan } from '../../plan/operators.js';
@@ -11,7 +11,7 @@ import type { Label } from '../clauses.js';
 import { columnsSeen } from '../columns.js';
 import { labelFor } from '../expressions.js';
 import { withReadableLiterals, writeLiteral } from './write-literals.js';
-import { positionIn, unwritable, writeColumn, writeLabel } from './write-names.js';
+import { positionIn, unwritable, writeColumn, writeFunctionName, writeLabel } from './write-names.js';
 
 type Declared = Pick<Column, 'type' | 'nullable'>;
 
@@ -24,6 +24,12 @@ export function writeDeclared(text: string, declared: Declared, produced: Declar
   return options.length === 0 ? text : `ref(${text}, ${options.join(', ')})`;
 }
 
+/** A function by its name, quoted where need be. Operators are left to the printer. */
+function writeCall({ fn, args }: Call, printArgs: () => string[]): string | undefined {
+  const isOperator = fn.syntax === 'infix' ? args.length === 2 && /^(\W+|i?like)$/.test(fn.name) : !!fn.syntax;
+  return isOperator ? undefined : `${writeFunctionName(fn.name)}(${printArgs().join(', ')})`;
+}
+
 /** Writes the expressions of one operator, and notes the subqueries in them. */
 export class ExpressionWriter {
   readonly columns: Schema;
@@ -34,6 +40,7 @@ export class ExpressionWriter {
     reference: (ref) => this.reference(ref),
     subquery: (subquery) => this.subquery(subquery),
     literal: writeLiteral,
+    call: writeCall,
     variable: (variable, name) => this.variable(variable, name),
     with: (name, definition, body) => `let(${name}, ${definition}, ${body})`,
   });

@@ -20,6 +20,16 @@ export function writeName(name: string): string {
   return /^[a-z_][a-z0-9_]*$/.test(name) && !RESERVED.has(name) ? name : `"${name.replaceAll('"', '""')}"`;
 }
 
+/** The words that the grammar takes as a column's name, but before a parenthesis only in a syntax of its own. */
+const SPECIAL = new Set(
+  `between bigint bit boolean char character dec decimal exists extract float inout int integer interval json national nchar
+  none normalize numeric out overlay position precision real row setof smallint time timestamp treat trim values varchar`.split(
+    /\s+/,
+  ),
+);
+
+export const writeFunctionName = (name: string): string => (SPECIAL.has(name) ? `"${name}"` : writeName(name));
+
 export function writeLabel({ name, qualifier }: Label): string {
   return qualifier === undefined ? writeName(name) : `${writeName(qualifier)}.${writeName(name)}`;
 }
