@@ -54,11 +54,12 @@ testRule(decorrelateSubqueries, {
     'a count, which is 0 over no rows': {
       sql: 'select id, (select count(*) + 1 from u where u.a = t.a) as n from t',
       becomes: `
-        Result columns=[t.id AS id: integer, coalesce(count, 0) + 1 AS n: bigint]
-          Join type=left condition=[t.a = u.a]
-            Scan table=t columns=[id: integer, a: integer?]
-            Aggregate keys=[u.a: integer?] calls=[count(*) AS count: bigint]
-              Scan table=u columns=[a: integer?]`,
+        Result columns=[t.id AS id: integer, n? AS n: bigint]
+          Project columns=[t.id, coalesce(count, 0) + 1 AS n: bigint]
+            Join type=left condition=[t.a = u.a]
+              Scan table=t columns=[id: integer, a: integer?]
+              Aggregate keys=[u.a: integer?] calls=[count(*) AS count: bigint]
+                Scan table=u columns=[a: integer?]`,
     },
     'a value that is not NULL over no rows': {
       sql: 'select id, (select coalesce(max(c), -1) from u where u.a = t.a) from t',
@@ -86,6 +87,11 @@ testRule(decorrelateSubqueries, {
       sql: 'select amount, (select price + 1 from item where item.id = sale.item) from sale',
       shows: 'type=left',
       hides: 'Subquery',
+    },
+    'no more subqueries than a FROM clause may have tables': {
+      sql: `select id from t where ${Array(251).fill('exists (select 1 from u where u.a = t.a)').join(' or ')}`,
+      shows: 'Subquery name=subquery1',
+      hides: 'subquery2',
     },
     'an argument of an aggregate': {
       sql: 'select sum((select count(*) from u where u.a = t.a)) from t',

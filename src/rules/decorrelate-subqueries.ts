@@ -1,10 +1,13 @@
 import { defineRule } from '../optimizer/rule.js';
+import { at } from '../plan/collections.js';
 import { holds } from '../plan/contents.js';
 import type { Expr } from '../plan/expressions.js';
 import type { IdSource } from '../plan/ids.js';
+import { LIMITS } from '../plan/limits.js';
 import { and, conjuncts } from '../plan/make-expr.js';
 import { filter } from '../plan/make-plan.js';
-import type { Aggregate, Filter, Plan, Project, Result } from '../plan/operators.js';
+import type { Aggregate, Filter, Plan, Project } from '../plan/operators.js';
+import { inputsOf } from '../plan/walk-plan.js';
 import { mapSubqueries, subqueriesOf } from '../plan/walk-query.js';
 import { isOrdered } from './analysis/ordering.js';
 import { isDeterministicOperator } from './analysis/terms.js';
@@ -20,17 +23,26 @@ import { asSemiJoin } from './decorrelate-subqueries/semi-joins.js';
 export const decorrelateSubqueries = defineRule({
   name: 'decorrelate-subqueries',
   description: 'Turns EXISTS, IN and correlated scalar subqueries into joins.',
-  on: ['filter', 'project', 'aggregate', 'result'],
+  on: ['filter', 'project', 'aggregate'],
   rewrite: (plan, { ids }) => {
     if (subqueriesOf(plan).length === 0 || !isDeterministicOperator(plan) || isOrdered(plan.input)) return plan;
     return plan.kind === 'filter' ? decorrelateFilter(plan, ids) : decorrelateValues(plan, ids);
   },
 });
 
-function decorrelateValues(plan: Filter | Project | Aggregate | Result, ids: IdSource): Plan {
+/** Each join makes the plan deeper, and thousands of subqueries in one list would make it too deep to walk. */
+function hasRoomForJoin(input: Plan): boolean {
+  let joins = 0;
+  for (let plan = input; plan.kind === 'join' || plan.kind === 'filter'; plan = at(inputsOf(plan), 0)) {
+    if (plan.kind === 'join') joins++;
+  }
+  return joins < LIMITS.joinedTables;
+}
+
+function decorrelateValues(plan: Filter | Project | Aggregate, ids: IdSource): Plan {
   let { input } = plan;
   const rewritten = mapSubqueries(plan, (subquery): Expr => {
-    const joined = asLeftJoin(subquery, input, ids);
+    const joined = hasRoomForJoin(input) ? asLeftJoin(subquery, input, ids) : undefined;
     input = joined?.join ?? input;
     return joined?.value ?? subquery;
   });
@@ -42,7 +54,8 @@ function decorrelateFilter(original: Filter, ids: IdSource): Plan {
   let { input } = original;
   let pending: Expr[] = [];
   for (const term of conjuncts(original.condition)) {
-    const joined = holds(term, 'subquery') && decorrelateTerm(term, filter(input, and(pending)), ids);
+    const joined =
+      holds(term, 'subquery') && hasRoomForJoin(input) && decorrelateTerm(term, filter(input, and(pending)), ids);
     if (!joined) {
       pending.push(term);
     } else if (joined.kind === 'filter') {

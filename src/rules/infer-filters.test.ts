@@ -34,6 +34,10 @@ testRule(inferFilters, {
       sql: 'select t.id from t, u where (t.a = 2 and u.c = 40) or (t.a = 5 and u.c = 60)',
       shows: ['t.a = 2 OR t.a = 5', 'u.c = 40 OR u.c = 60'],
     },
+    'a share of an OR, on through an equality above': {
+      sql: 'select t.id from t join u on (t.a = 2 and u.c = 40) or (t.a = 5 and u.c = 60) join n on n.big = t.a',
+      shows: 'n.big = 2 OR n.big = 5',
+    },
     'only the table that every alternative restricts': {
       sql: 'select t.id from t, u where (t.a = 2 and u.c = 40) or t.b = 6',
       shows: ', t.a = 2 OR t.b = 6]',

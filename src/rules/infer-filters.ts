@@ -1,11 +1,11 @@
 import { defineRule } from '../optimizer/rule.js';
-import { holdsOperator, isDeterministic } from '../plan/contents.js';
+import { holdsOperator, isDeterministic, planHolds } from '../plan/contents.js';
 import type { Expr } from '../plan/expressions.js';
 import { and, conjuncts } from '../plan/make-expr.js';
 import type { Join, Plan } from '../plan/operators.js';
 import { columnsById } from '../plan/schema.js';
 import { mapInputs } from '../plan/walk-plan.js';
-import { mapSubqueries, mapTrees, withPlan } from '../plan/walk-query.js';
+import { mapSubplans, mapSubqueries, mapTrees, withPlan } from '../plan/walk-query.js';
 import { newTerms } from './analysis/filters.js';
 import { FILTERED_SIDES, INTACT_SIDES, type Side } from './analysis/join-sides.js';
 import { factsIn, type Bound } from './infer-filters/facts.js';
@@ -23,8 +23,17 @@ export const inferFilters = defineRule({
   name: 'infer-filters',
   description: 'Derives filters for one table from equalities with another, and from an OR across tables.',
   on: 'query',
-  rewrite: (query) => mapTrees(query, (tree) => infer(tree, [])),
+  rewrite: (query) => mapTrees(query, (tree) => infer(inferFromDisjunctions(tree), [])),
 });
+
+/** Goes first, as a table's share of an OR may be a bound that equalities carry further. */
+function inferFromDisjunctions(original: Plan): Plan {
+  if (!holdsOperator(original, 'join') || !planHolds(original, 'or')) return original;
+  const plan = mapSubplans(original, inferFromDisjunctions);
+  return plan.kind === 'join' && isDeterministic(plan.condition)
+    ? withImplied(plan, filtersFromDisjunctions(plan))
+    : plan;
+}
 
 const boundsIn = (condition: Expr): Bound[] => factsIn(condition).filter((fact) => fact.kind === 'bound');
 
@@ -43,8 +52,7 @@ function inferAtJoin(original: Join, above: readonly Bound[]): Join {
   const on = (side: Side, bounds: readonly Bound[]): Bound[] =>
     bounds.filter((bound) => columnsById(original[side]).has(bound.column));
   const inherited = INTACT_SIDES[original.type].flatMap((side) => on(side, above));
-  const narrowed = withImplied(original, filtersFromDisjunctions(original));
-  const join = withImplied(narrowed, boundsThroughEqualities(narrowed, inherited));
+  const join = withImplied(original, boundsThroughEqualities(original, inherited));
   const inferIn = (side: Side): Plan => {
     const own = FILTERED_SIDES[join.type].includes(side) ? boundsIn(join.condition) : [];
     return infer(join[side], on(side, [...inherited, ...own]));

@@ -12,7 +12,7 @@ import { expressionsOf, mapExpressions } from '../plan/walk-plan.js';
 import { isDeterministicOperator } from './analysis/terms.js';
 
 /**
- * Writes a projection's expressions into the projection or result above it. That is safe when none is volatile and each
+ * Writes a projection's expressions into the projection above it. That is safe when none is volatile and each
  * computed one is read at most once, so that nothing runs more often than before. A projection that only passes
  * columns on goes away, as operators find their columns by id.
  */
@@ -31,8 +31,8 @@ function merge(outer: Project | Result): Plan {
 }
 
 function canAbsorb(outer: Project | Result, inner: Project): boolean {
-  // The projection under a materialized view is what gives each stored column an id of its own.
-  if (outer.kind === 'result' && outer.view) return false;
+  // A result only names columns. Under a materialized view, the projection gives each stored column an id of its own.
+  if (outer.kind === 'result') return !outer.view && inner.items.every((item) => item.expr.kind === 'column');
   if (!isDeterministicOperator(inner)) return false;
   const repeated = repeatedlyRead(expressionsOf(outer));
   return inner.items.every((item) => isCheap(item.expr) || !repeated.has(item.id));

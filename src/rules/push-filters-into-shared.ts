@@ -1,8 +1,9 @@
 import { defineRule } from '../optimizer/rule.js';
-import { groupBy, mapSame, uniqueBy } from '../plan/collections.js';
+import { uniqueBy } from '../plan/collections.js';
 import { holdsOperator } from '../plan/contents.js';
 import type { Expr } from '../plan/expressions.js';
 import { expressionKey } from '../plan/fingerprint.js';
+import type { Id } from '../plan/ids.js';
 import { and, conjuncts, isTrue, or, refTo } from '../plan/make-expr.js';
 import { filter } from '../plan/make-plan.js';
 import type { Plan, Query, Reference, SharedPlan } from '../plan/operators.js';
@@ -10,7 +11,7 @@ import { columnsRead } from '../plan/references.js';
 import { columnOf } from '../plan/schema.js';
 import { substitute } from '../plan/substitute.js';
 import { inputsOf } from '../plan/walk-plan.js';
-import { subqueriesOf, treesOf } from '../plan/walk-query.js';
+import { subqueriesOf } from '../plan/walk-query.js';
 import { newTerms, topTerms } from './analysis/filters.js';
 import { impliedFilter } from './analysis/implied-filter.js';
 import { beforeVolatile, isRepeatable } from './analysis/terms.js';
@@ -32,15 +33,25 @@ interface Reader {
   readonly terms: readonly Expr[];
 }
 
+/** Along a chain of definitions each would otherwise gather the terms of all those after it. */
+const MAX_TERMS_OF_A_READER = 32;
+
+/** From last to first, as a definition's new filter may sit right above its own reference to an earlier one. */
 function filterDefinitions(query: Query): Query {
-  const readers = groupBy(
-    treesOf(query).flatMap((tree) => readersIn(tree, [])),
-    (reader) => reader.reference.shared,
-  );
-  const shared = mapSame(query.shared, (definition) => filterDefinition(definition, readers.get(definition.id) ?? []));
-  if (shared === query.shared) return query;
-  // A definition that only reads another has now become a filtered reader of it.
-  return filterDefinitions({ ...query, shared });
+  const readers = new Map<Id, Reader[]>(query.shared.map(({ id }) => [id, []]));
+  const addReadersIn = (tree: Plan): void => {
+    for (const reader of readersIn(tree, [])) readers.get(reader.reference.shared)?.push(reader);
+  };
+  addReadersIn(query.root);
+  const shared = query.shared
+    .toReversed()
+    .map((definition) => {
+      const filtered = filterDefinition(definition, readers.get(definition.id) ?? []);
+      addReadersIn(filtered.plan);
+      return filtered;
+    })
+    .reverse();
+  return shared.every((definition, index) => definition === query.shared[index]) ? query : { ...query, shared };
 }
 
 function readersIn(plan: Plan, above: readonly Expr[]): Reader[] {
@@ -64,7 +75,8 @@ function filterDefinition(definition: SharedPlan, readers: readonly Reader[]): S
 /** The reader's filter, as far as it can be repeated, over the definition's own columns. */
 function wantedBy({ reference, terms }: Reader, definition: Plan): Expr {
   const sources = new Map(reference.columns.map(({ id, source }) => [id, refTo(columnOf(definition, source))]));
-  return substitute(and(beforeVolatile(terms).filter(isRepeatable)), (id) => sources.get(id));
+  const repeatable = beforeVolatile(terms).filter(isRepeatable).slice(0, MAX_TERMS_OF_A_READER);
+  return substitute(and(repeatable), (id) => sources.get(id));
 }
 
 /** What the OR says of each single column, which can sink to a table where the OR as a whole cannot. */
