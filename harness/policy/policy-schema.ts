@@ -1,10 +1,16 @@
 import * as v from 'valibot';
+import { misspelledOperator } from './known-operators.js';
 
 const name = v.pipe(v.string(), v.nonEmpty('must not be empty'));
 
 const operatorName = v.pipe(
   name,
   v.description('An operator as the plan prints it, or sequential-scan or cross-product on any engine.'),
+  v.transform((written) => written.trim()),
+  v.check(
+    (written) => misspelledOperator(written) === undefined,
+    ({ input }) => `is no operator. Did you mean "${misspelledOperator(input)}"?`,
+  ),
 );
 
 const operatorOnTables = v.strictObject({

@@ -7,7 +7,7 @@ import type { Config } from '../../suite/config.js';
 import { readSource } from '../../suite/read-source.js';
 import { sqlOf } from '../common/case-sql.js';
 import { running } from '../common/counting.js';
-import { openRedacted, redactorFor, redactTree, type Redact } from '../common/secrets.js';
+import { openRedacted, redactorFor, redactTree, settingsDigest, type Redact } from '../common/secrets.js';
 import { Supervised } from '../common/supervised.js';
 import type { SettingsOf } from '../engine-settings.js';
 import { EngineError, type Engine, type Evaluation } from '../engine.js';
@@ -83,7 +83,10 @@ async function open(config: Config, settings: SettingsOf<'command'>, redact: Red
       return {
         tree: redactTree(plan, redact),
         ...(fired && { fired }),
-        inputs: async () => digestsOf({ schema, ...inputs }),
+        inputs: async () => ({
+          ...digestsOf({ schema, ...inputs }),
+          settings: settingsDigest(settings.settings, redact),
+        }),
         ...running({
           counts: settings.counts,
           obstacle: greeting.runs ? undefined : 'the program does not run queries',

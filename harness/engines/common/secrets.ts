@@ -1,14 +1,18 @@
 import type { PlanNode } from '../../../src/explain/tree.js';
+import { digestOf } from '../../suite/digest.js';
 import type { Engine, Planned } from '../engine.js';
 
 const MASK = '***';
 /** A shorter secret is masked only as a whole word, or it would shred every message. */
 const DISTINCTIVE_LENGTH = 6;
 
+/** Matched against a key whose camel case is split into words. */
 const SECRET_KEY =
   /(?:passw(?:or)?d|passphrase|pwd|secret|token|credentials?|(?:access|account|api|private|secret)[._-]?key)(?![a-z])/i;
 const URL_PASSWORD = /:\/\/[^:/@\s]*:(\S+)@/g;
 const ASSIGNMENT = /([\w.-]+)=(?:'([^']*)'|([^\s&;]+))/g;
+
+const isSecretKey = (key: string): boolean => SECRET_KEY.test(key.replace(/(?<=[a-z])(?=[A-Z])/g, '.'));
 
 function decoded(text: string): string {
   try {
@@ -19,7 +23,7 @@ function decoded(text: string): string {
 }
 
 function secretsInText(text: string): string[] {
-  const assigned = [...text.matchAll(ASSIGNMENT)].filter(([, key = '']) => SECRET_KEY.test(key));
+  const assigned = [...text.matchAll(ASSIGNMENT)].filter(([, key = '']) => isSecretKey(key));
   const inUrls = [...text.matchAll(URL_PASSWORD)].map(([, password = '']) => password);
   return [...inUrls, ...assigned.map(([, , quoted, bare]) => quoted ?? bare ?? '')];
 }
@@ -32,7 +36,7 @@ function secretsIn(value: unknown, key = ''): string[] {
   if (typeof value === 'object' && value) return Object.entries(value).flatMap(([name, item]) => secretsIn(item, name));
   if (typeof value !== 'string' && typeof value !== 'number') return [];
   const text = String(value);
-  return SECRET_KEY.test(key) && !/^(?:true|false|\d{1,3})$/.test(text) ? [text] : secretsInText(text);
+  return isSecretKey(key) && !/^(?:true|false|\d{1,3})$/.test(text) ? [text] : secretsInText(text);
 }
 
 export type Redact = (text: string) => string;
@@ -93,3 +97,7 @@ export async function openRedacted(redact: Redact, open: () => Promise<Engine>):
     plan: async (testCase, rules) => redactPlanned(await redacting(redact, () => engine.plan(testCase, rules)), redact),
   };
 }
+
+/** Tells that the settings changed, but not that a password did: even a digest of one must not be stored. */
+export const settingsDigest = (settings: object | undefined, redact: Redact): string =>
+  digestOf(redact(JSON.stringify(Object.entries(settings ?? {}).sort())));

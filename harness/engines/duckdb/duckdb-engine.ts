@@ -2,7 +2,7 @@ import type { Config } from '../../suite/config.js';
 import { sqlOf } from '../common/case-sql.js';
 import { NO_DATA, running } from '../common/counting.js';
 import { InputDigester } from '../common/input-digests.js';
-import { openRedacted, redactorFor } from '../common/secrets.js';
+import { openRedacted, redactorFor, settingsDigest, type Redact } from '../common/secrets.js';
 import { Supervised } from '../common/supervised.js';
 import { tableFilesOf } from '../common/table-files.js';
 import type { SettingsOf } from '../engine-settings.js';
@@ -27,7 +27,7 @@ async function isCutShort(database: DuckdbDatabase, query: DuckdbQuery, plan: st
   return emptyResultsIn(whole) < emptyResultsIn(plan) || scansIn(whole) > scansIn(plan);
 }
 
-async function open(config: Config, settings: SettingsOf<'duckdb'>): Promise<Engine> {
+async function open(config: Config, settings: SettingsOf<'duckdb'>, redact: Redact): Promise<Engine> {
   const data = settings.database === undefined ? tableFilesOf(config) : undefined;
   const duckdb = new Supervised({
     name: 'DuckDB',
@@ -55,7 +55,10 @@ async function open(config: Config, settings: SettingsOf<'duckdb'>): Promise<Eng
       const tree = duckdbTree(plan, catalog.database);
       return {
         tree,
-        inputs: () => digester.digestsFor(query.sql.text),
+        inputs: async () => ({
+          ...(await digester.digestsFor(query.sql.text)),
+          settings: settingsDigest(settings.settings, redact),
+        }),
         ...running({
           counts: settings.counts,
           obstacle,
@@ -69,5 +72,6 @@ async function open(config: Config, settings: SettingsOf<'duckdb'>): Promise<Eng
 }
 
 export function openDuckdb(config: Config, settings: SettingsOf<'duckdb'>): Promise<Engine> {
-  return openRedacted(redactorFor(settings), () => open(config, settings));
+  const redact = redactorFor(settings);
+  return openRedacted(redact, () => open(config, settings, redact));
 }

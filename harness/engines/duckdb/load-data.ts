@@ -7,15 +7,15 @@ import { DuckdbError, type DuckdbDatabase } from './duckdb-database.js';
 interface StoredTable {
   readonly schema: string;
   readonly name: string;
-  readonly columns: readonly (EngineColumn & { readonly generated: boolean })[];
+  readonly columns: readonly EngineColumn[];
 }
 
 /** In the order of their creation, in which each foreign key finds its rows. */
 const TABLES = `
   select t.schema_name as schema, t.table_name as name,
-    list({name: column_name, type: data_type, nullable: is_nullable, generated: is_generated} order by column_index) as columns
+    list({name: column_name, type: data_type, nullable: is_nullable} order by column_index) as columns
   from duckdb_tables() t join duckdb_columns() c using (table_oid)
-  where t.database_name = current_database()
+  where t.database_name = current_database() and not is_generated
   group by table_oid, t.schema_name, t.table_name order by table_oid`;
 
 const STAGING = 'planlock_rows';
@@ -41,7 +41,7 @@ async function loadTable(database: DuckdbDatabase, stored: StoredTable, data: Ta
     STAGING,
     rows.map((row) => row.map((cell) => (typeof cell === 'string' || cell === null ? cell : JSON.stringify(cell)))),
   );
-  const readings = stored.columns.filter(({ generated }) => !generated).map(readingOf);
+  const readings = stored.columns.map(readingOf);
   const target = `${quoteName(stored.schema)}.${quoteName(stored.name)}`;
   await database.run(`insert into ${target} select ${readings.join(', ')} from ${STAGING}; drop table ${STAGING}`);
 }

@@ -4,6 +4,7 @@ import { PostgresError, type ErrorFields, type PostgresSession, type TextResult 
 
 type Request =
   | { readonly kind: 'query'; readonly sql: string; readonly parameters: TextRow }
+  | { readonly kind: 'stopClock'; readonly time: number }
   | { readonly kind: 'writeFile'; readonly path: string; readonly text: string }
   | { readonly kind: 'growRelation'; readonly path: string; readonly bytes: number };
 
@@ -31,6 +32,11 @@ export class EmbeddedPostgres implements PostgresSession {
 
   query(sql: string, parameters: TextRow = []): Promise<TextResult> {
     return this.send({ kind: 'query', sql, parameters });
+  }
+
+  /** Makes `now()` give this time from here on. The planner reads it for its estimates. */
+  async stopClock(time: Date): Promise<void> {
+    await this.send({ kind: 'stopClock', time: time.getTime() });
   }
 
   /** Writes to the file system that only PGlite sees, for COPY to read. */

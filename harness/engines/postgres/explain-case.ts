@@ -43,9 +43,10 @@ function withPinnedClock(sql: Snippet, plan: string): Snippet {
   return rewritten(sql, edits);
 }
 
-export async function explainCase(session: PostgresSession, sql: Snippet): Promise<ExplainNode> {
+/** `clockRuns` is for a server: PGlite's is stopped. */
+export async function explainCase(session: PostgresSession, sql: Snippet, clockRuns: boolean): Promise<ExplainNode> {
   const asWritten = await explainText(session, EXPLAIN, sql);
-  const pinned = withPinnedClock(sql, asWritten);
+  const pinned = clockRuns ? withPinnedClock(sql, asWritten) : sql;
   const plan = parseExplain(pinned === sql ? asWritten : await explainText(session, EXPLAIN, pinned));
   if (explainNodes(plan).some((node) => node['Node Type'] === 'ModifyTable')) {
     throw new InputError(`${ONLY_QUERIES}; this one writes`, spanIn(sql));

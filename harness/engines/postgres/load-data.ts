@@ -11,7 +11,7 @@ interface Relation {
   readonly schema: string;
   readonly name: string;
   readonly kind: 'r' | 'p' | 'm';
-  readonly columns: readonly (EngineColumn & { readonly generated: boolean })[];
+  readonly columns: readonly EngineColumn[];
 }
 
 const RELATIONS = `
@@ -19,11 +19,10 @@ const RELATIONS = `
     json_agg(json_build_object(
       'name', a.attname,
       'type', case t.typtype when 'd' then format_type(t.typbasetype, t.typtypmod) else format_type(t.oid, a.atttypmod) end,
-      'nullable', not a.attnotnull or a.attgenerated <> '',
-      'generated', a.attgenerated <> '') order by a.attnum) as columns
+      'nullable', not a.attnotnull) order by a.attnum) as columns
   from pg_class c
   join pg_namespace n on n.oid = c.relnamespace
-  join pg_attribute a on a.attrelid = c.oid and a.attnum > 0 and not a.attisdropped
+  join pg_attribute a on a.attrelid = c.oid and a.attnum > 0 and not a.attisdropped and a.attgenerated = ''
   join pg_type t on t.oid = a.atttypid
   where c.relkind in ('r', 'p', 'm') and ${USER_SCHEMA}
   group by c.oid, n.nspname
@@ -47,9 +46,8 @@ type ReadTable = (table: Table) => Promise<TableData>;
 
 async function loadTable(database: EmbeddedPostgres, relation: Relation, read: ReadTable): Promise<void> {
   const table = tableOf(shortName(relation.schema, relation.name), relation.columns);
-  const stored = relation.columns.map((column) => !column.generated);
-  const rows = textRowsOf(table, await read(table)).map((row) => row.filter((_, ordinal) => stored[ordinal]));
-  const columns = relation.columns.filter((column) => !column.generated).map((column) => quoteName(column.name));
+  const rows = textRowsOf(table, await read(table));
+  const columns = relation.columns.map((column) => quoteName(column.name));
   if (rows.length > 0) await copyRows(database, `${sqlName(relation)} (${columns.join(', ')})`, rows);
 }
 

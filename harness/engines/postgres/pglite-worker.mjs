@@ -1,10 +1,12 @@
 // PGlite blocks its thread and ignores statement_timeout, so it gets a thread that can be ended from outside.
 // This file is JavaScript because a worker starts without the loader that runs TypeScript. See embedded.ts.
 import { Buffer } from 'node:buffer';
+import { performance } from 'node:perf_hooks';
 import { parentPort, workerData } from 'node:worker_threads';
 import { PGlite, protocol } from '@electric-sql/pglite';
 
 const SEGMENT_BYTES = 2 ** 30;
+const STILL_MILLISECONDS = 2000;
 
 /** Those of the named extensions that PGlite bundles. For another, CREATE EXTENSION says that it is missing. */
 async function bundledExtensions(names) {
@@ -15,7 +17,19 @@ async function bundledExtensions(names) {
 const database = await PGlite.create({ extensions: await bundledExtensions(workerData.extensions) });
 const { FS } = database.Module;
 
+let statementStart = 0;
+
+/** Each statement starts at this time. The clock moves again in a long one, or pg_sleep would never return. */
+function stopClock({ time }) {
+  Date.now = () => {
+    const elapsed = performance.now() - statementStart;
+    return elapsed < STILL_MILLISECONDS ? time : time + Math.floor(elapsed);
+  };
+  return {};
+}
+
 async function query({ sql, parameters }) {
+  statementStart = performance.now();
   const { serialize } = protocol;
   const request = Buffer.concat([
     serialize.parse({ text: sql }),
@@ -53,5 +67,5 @@ function growRelation({ path, bytes }) {
   return {};
 }
 
-const handlers = { query, writeFile, growRelation };
+const handlers = { query, stopClock, writeFile, growRelation };
 parentPort.on('message', async (request) => parentPort.postMessage(await handlers[request.kind](request)));

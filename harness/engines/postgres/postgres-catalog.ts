@@ -1,4 +1,5 @@
 import { at } from '../../../src/plan/collections.js';
+import { digestOf } from '../../suite/digest.js';
 import type { Description } from '../common/input-digests.js';
 import type { RuleInfo } from '../engine.js';
 import { selectObjects, shortName, USER_SCHEMA, type PostgresSession } from './session.js';
@@ -16,11 +17,23 @@ export interface PostgresCatalog {
   readonly version: string;
   readonly rules: readonly RuleInfo[];
   readonly objects: readonly CatalogObject[];
+  /** A digest of the settings that the planner reads, but for the rules. */
+  readonly settings: string;
 }
 
 const RULES = `
   select name, short_desc as description, case setting when 'on' then 'default' else 'opt-in' end as state
   from pg_settings where name ~ '^enable_' and vartype = 'bool' order by name collate "C"`;
+
+/** A condition on `pg_settings`. */
+export const PLANNER_SETTING = `((category ~ '^Query Tuning' and name !~ '^jit|[.]') or name in ('work_mem', 'hash_mem_multiplier'))`;
+
+/** Only those that were set, so that a new version's new defaults count as that version's doing. */
+const SETTINGS = `
+  select name, setting from pg_settings
+  where (${PLANNER_SETTING} or name in ('search_path', 'max_parallel_workers_per_gather'))
+    and name !~ '^enable_' and setting <> boot_val
+  order by name collate "C"`;
 
 const OBJECTS = `
   select 'relation' as kind, c.oid, n.nspname as schema, c.relname as name,
@@ -70,6 +83,7 @@ export async function readCatalog(session: PostgresSession): Promise<PostgresCat
   return {
     version: await serverVersion(session),
     rules: await selectObjects<RuleInfo>(session, RULES),
+    settings: digestOf(JSON.stringify((await session.query(SETTINGS)).rows)),
     objects: await selectObjects<CatalogObject>(session, OBJECTS),
   };
 }

@@ -37,11 +37,11 @@ async function open(config: Config, settings: SettingsOf<'postgres'>): Promise<E
     async plan(testCase, rules) {
       const sql = sqlOf(testCase, 'postgres', 'postgres');
       const switches = Object.fromEntries(catalog.rules.map(({ name }) => [name, rules.has(name)]));
-      const plan = await transaction(switches, (session) => explainCase(session, sql));
+      const plan = await transaction(switches, (session) => explainCase(session, sql, settings.url !== undefined));
       const tree = postgresTree(plan, (table) => ancestors.get(table));
       return {
         tree,
-        inputs: () => digester.digestsFor(sql.text),
+        inputs: async () => ({ ...(await digester.digestsFor(sql.text)), settings: catalog.settings }),
         ...running({
           counts: settings.counts,
           obstacle: target.obstacle,

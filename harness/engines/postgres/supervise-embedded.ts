@@ -1,4 +1,5 @@
 import type { Source } from '../../../src/plan/source.js';
+import { PINNED_TIMESTAMP } from '../common/clock.js';
 import { Supervised } from '../common/supervised.js';
 import { applySchema, extensionsIn } from './apply-schema.js';
 import { EmbeddedPostgres } from './embedded.js';
@@ -12,13 +13,14 @@ export interface EmbeddedOptions {
   fill?(database: EmbeddedPostgres): Promise<void>;
 }
 
-/** PGlite with a schema applied. It starts at the first use. */
+/** PGlite with a schema applied and its clock stopped. It starts at the first use. */
 export function superviseEmbedded({ schema, timeout, fill }: EmbeddedOptions): Supervised<EmbeddedPostgres> {
   return new Supervised({
     name: 'PGlite',
     timeout,
     start: () => new EmbeddedPostgres(extensionsIn(schema)),
     async prepare(database) {
+      await database.stopClock(new Date(`${PINNED_TIMESTAMP}Z`));
       await applySchema(database, schema);
       await applySettings(database, TEXT_SETTINGS, 'session');
       await fill?.(database);

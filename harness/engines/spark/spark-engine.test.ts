@@ -1,7 +1,8 @@
 import { describe, expect, it, vi } from 'vitest';
 import { scratchSuite } from '../../testing/scratch-suite.js';
 import { itKeepsTheContract, NOTES_DATA, NOTES_SCHEMA } from '../testing/contract.js';
-import { failureText, openSuite, sharedSuite, suiteFiles } from '../testing/open-suite.js';
+import { docExample } from '../testing/doc-example.js';
+import { failureText, openSuite, sharedSuite } from '../testing/open-suite.js';
 import { processesUnder, hasEnded } from '../testing/processes.js';
 
 const python = process.env.PLANLOCK_TEST_PYTHON;
@@ -90,8 +91,9 @@ describe.skipIf(!python)('Spark', () => {
 
 describe.skipIf(!python)('the gate on Spark', () => {
   it('names the rule that was switched off as the cause of a drift', async () => {
-    const files = { 'schema.sql': NOTES_SCHEMA, 'queries/sum.sql': 'select id + (1 + 2) as n from tags' };
-    const suite = scratchSuite(suiteFiles({ engine: { name: 'spark', python, plan: 'optimized' } }, files));
+    const suite = scratchSuite(docExample('engines/spark.md'));
+    const engine = { name: 'spark', python, plan: 'optimized' };
+    suite.edit('planlock.yaml', (config) => config.replace('engine: spark', `engine: ${JSON.stringify(engine)}`));
     expect((await suite.run('update')).exitCode).toBe(0);
     const { cases } = await suite.json('check', '--disable', 'ConstantFolding');
     expect(cases).toMatchObject([{ status: 'drift', drift: { causes: ['ConstantFolding'] } }]);

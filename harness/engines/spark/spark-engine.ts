@@ -7,7 +7,7 @@ import { Program, type Launch } from '../command/program.js';
 import { planReply, runReply } from '../command/protocol.js';
 import { sqlOf } from '../common/case-sql.js';
 import { NO_DATA, running } from '../common/counting.js';
-import { openRedacted, redactorFor, redactTree, type Redact } from '../common/secrets.js';
+import { openRedacted, redactorFor, redactTree, settingsDigest, type Redact } from '../common/secrets.js';
 import { Supervised } from '../common/supervised.js';
 import { tableFilesOf } from '../common/table-files.js';
 import { asPostgresText, typeFromSpelling, type NestedText } from '../common/table-rows.js';
@@ -65,7 +65,10 @@ async function open(config: Config, settings: SettingsOf<'spark'>, redact: Redac
       return {
         tree,
         fired,
-        inputs: async () => digestsOf(inputs),
+        inputs: async () => ({
+          ...digestsOf(inputs),
+          settings: settingsDigest({ ...settings.settings, plan: settings.plan }, redact),
+        }),
         ...running({
           counts: settings.counts,
           obstacle: ownsCatalog && !data && config.schema.length > 0 ? NO_DATA : undefined,

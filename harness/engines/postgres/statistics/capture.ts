@@ -1,5 +1,5 @@
 import { redacting, redactorFor } from '../../common/secrets.js';
-import { serverVersion } from '../postgres-catalog.js';
+import { PLANNER_SETTING, serverVersion } from '../postgres-catalog.js';
 import { readOnly, timeoutSetting } from '../read-only.js';
 import { superviseServer } from '../server.js';
 import { selectObjects, USER_SCHEMA, type PostgresSession } from '../session.js';
@@ -13,11 +13,7 @@ import {
 
 const TIMEOUT = 600;
 
-const PLANNER_SETTINGS = `
-  select name, setting from pg_settings
-  where (category ~ '^Query Tuning' or name ~ '^enable_' or name in ('work_mem', 'hash_mem_multiplier'))
-    and name !~ '^jit' and name !~ '[.]'
-  order by name collate "C"`;
+const SETTINGS = `select name, setting from pg_settings where ${PLANNER_SETTING} order by name collate "C"`;
 
 /** Which figures a view has depends on the server's version. */
 async function figuresOf(session: PostgresSession, view: string, wanted: object): Promise<string> {
@@ -53,10 +49,11 @@ async function captureRelations(session: PostgresSession): Promise<RelationStati
 }
 
 async function capture(session: PostgresSession): Promise<Statistics> {
-  const settings = await selectObjects<{ name: string; setting: string }>(session, PLANNER_SETTINGS);
+  const settings = await selectObjects<{ name: string; setting: string }>(session, SETTINGS);
   return {
     ...STATISTICS_HEADER,
     server: await serverVersion(session),
+    captured: new Date().toISOString(),
     settings: Object.fromEntries(settings.map(({ name, setting }) => [name, setting])),
     relations: await captureRelations(session),
   };

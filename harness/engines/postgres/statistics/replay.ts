@@ -1,5 +1,6 @@
 import { EngineError } from '../../engine.js';
 import type { EmbeddedPostgres } from '../embedded.js';
+import { PLANNER_SETTING } from '../postgres-catalog.js';
 import { applySettings, PostgresError, selectObjects, shortName, USER_SCHEMA } from '../session.js';
 import { extendedFigures } from './extended.js';
 import { COLUMN_FIGURES, EXTENDED_FIGURES, type RelationStatistics, type Statistics } from './statistics-file.js';
@@ -101,10 +102,7 @@ function estimatedIndexPages(index: Relation, table: RelationStatistics): number
 
 /** A planner feature that is newer than the server starts switched off. */
 async function replaySettings(pg: EmbeddedPostgres, { settings }: Statistics): Promise<void> {
-  const known = await selectObjects<{ name: string }>(
-    pg,
-    `select name from pg_settings where category ~ '^Query Tuning' or name in ('work_mem', 'hash_mem_multiplier')`,
-  );
+  const known = await selectObjects<{ name: string }>(pg, `select name from pg_settings where ${PLANNER_SETTING}`);
   for (const { name } of known) {
     const value = settings[name] ?? (name.startsWith('enable_') ? 'off' : undefined);
     if (value !== undefined) await applySettings(pg, { [name]: value }, 'session');
@@ -117,6 +115,7 @@ export async function replayStatistics(
   statistics: Statistics,
   warnings: Map<string, string>,
 ): Promise<void> {
+  await pg.stopClock(new Date(statistics.captured));
   await replaySettings(pg, statistics);
   const byName = new Map(statistics.relations.map((one) => [shortName(one.schema, one.name), one]));
   for (const relation of await selectObjects<Relation>(pg, RELATIONS)) {

@@ -63,6 +63,8 @@ const statisticsSchema = v.object({
   format: v.literal(STATISTICS_HEADER.format),
   version: v.literal(STATISTICS_HEADER.version),
   server: v.string(),
+  /** A condition on `now()` must meet the histograms of its own time. */
+  captured: v.pipe(v.string(), v.isoTimestamp()),
   settings: v.record(v.string(), v.string()),
   relations: v.array(relationSchema),
 });
