@@ -1,11 +1,10 @@
 import type { PlanNode } from '../../src/explain/tree.js';
 import { isScan, nodesOf, valuesOf } from '../policy/plan-facts.js';
-import { replaceNames, withoutType } from './expression-text.js';
+import { replaceNames, withoutType, withSidesSorted } from './expression-text.js';
 import { kindOf, sourceOf, textOf } from './operators.js';
 
 const NAMING = / AS ((?:"[^"]*"|[\p{L}\p{N}_$#.])+)$/u;
 const POSITIONAL_REFERENCE = /(?<![\p{L}\p{N}_"])#\[?\d/u;
-const SIMPLE_EQUALITY = /^\(?([^\s()']+) = ([^\s()']+)\)?$/;
 
 /** The labels that the plan makes up for itself, each with a stand-in that depends only on where it is declared. */
 interface Labels {
@@ -40,11 +39,6 @@ function relabel(text: string, labels: Labels, readsTable: boolean): string {
     const made = readsTable ? undefined : labels.columns.get(parts.join('.'));
     return made ?? [rest.length > 0 ? (labels.relations.get(first) ?? first) : first, ...rest].join('.');
   });
-}
-
-function withSidesSorted(condition: string): string {
-  const sides = SIMPLE_EQUALITY.exec(condition);
-  return sides ? sides.slice(1).sort().join(' = ') : condition;
 }
 
 /** `byPosition` says that this operator's columns are taken in order: by the user, a set operation or a reader. */

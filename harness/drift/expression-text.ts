@@ -44,3 +44,9 @@ export function columnsIn(text: string): string[] {
   });
   return [...names];
 }
+
+/** Makes `b = a` and `a = b` one text. */
+export function withSidesSorted(condition: string): string {
+  const sides = /^\(?([^\s()']+) = ([^\s()']+)\)?$/.exec(condition);
+  return sides ? sides.slice(1).sort().join(' = ') : condition;
+}

@@ -29,25 +29,28 @@ export interface Origin {
   readonly query?: string;
   readonly schema?: string;
   readonly data?: string;
+  readonly settings?: string;
   readonly engine?: string;
+  /** The `rosterDigest` of the engine's rules. */
+  readonly rules?: string;
   readonly off: ReadonlySet<string>;
   /** Absent when the engine does not say. */
   readonly fired?: ReadonlySet<string>;
   /** Empty when the engine has no trace. */
   readonly stages: readonly Stage[];
-  /** Undefined when the golden does not tell. */
-  wasOn(rule: string): boolean | undefined;
 }
 
-const TAG_LENGTH = 3;
-const STAGE_LENGTH = 4;
+const SHORT_LENGTH = 4;
 /** An engine in which no rule fired says more than one that does not tell. */
 const NO_RULE = '-';
 
-const shortDigest = (text: string, length: number): string =>
-  (createHash('sha1').update(text).digest().readUInt32BE() % 36 ** length).toString(36).padStart(length, '0');
+const shortDigest = (text: string): string =>
+  (createHash('sha1').update(text).digest().readUInt32BE() % 36 ** SHORT_LENGTH)
+    .toString(36)
+    .padStart(SHORT_LENGTH, '0');
 
-const tagOf = (rule: string): string => shortDigest(rule, TAG_LENGTH);
+/** Tells whether the engine has gained or lost a rule. */
+export const rosterDigest = (names: readonly string[]): string => shortDigest(names.toSorted().join());
 
 const spellNames = (names: readonly string[]): string => names.map(escape).join();
 
@@ -78,7 +81,7 @@ function spellTrace({ input, steps }: Trace, fired: readonly string[], known: Ma
   let path = '';
   const digestAfter = (rule: string, snapshot: Snapshot): string => {
     path = digestOf(path + rule);
-    const digest = known.get(path) ?? shortDigest(JSON.stringify(snapshot.tree()), STAGE_LENGTH);
+    const digest = known.get(path) ?? shortDigest(JSON.stringify(snapshot.tree()));
     known.set(path, digest);
     return digest;
   };
@@ -90,8 +93,8 @@ function spellTrace({ input, steps }: Trace, fired: readonly string[], known: Ma
 
 function readStages(text: string | undefined, fired: readonly string[]): Stage[] {
   return (text?.split('.') ?? []).map((word) => ({
-    rule: fired[parseInt(word.slice(0, -STAGE_LENGTH), 36)],
-    digest: word.slice(-STAGE_LENGTH),
+    rule: fired[parseInt(word.slice(0, -SHORT_LENGTH), 36)],
+    digest: word.slice(-SHORT_LENGTH),
   }));
 }
 
@@ -102,14 +105,16 @@ export async function provenanceOf({ testCase, dialect, engine, rules, planned }
   const fired = trace
     ? [...new Set(trace.steps.map((step) => step.rule))]
     : planned?.fired && Object.keys(planned.fired).sort();
-  const off = engine.rules.map((rule) => rule.name).filter((name) => !rules.has(name));
+  const roster = engine.rules.map((rule) => rule.name);
+  const off = roster.filter((name) => !rules.has(name));
   const parameters = Object.entries(testCase.parameters).sort();
   const parts = {
     engine: engine.version,
     query: digestOf(JSON.stringify([queryText(testCase, dialect), parameters])),
     schema: inputs?.schema,
     data: inputs?.data,
-    on: trace && [...rules].map(tagOf).sort().join(''),
+    settings: inputs?.settings,
+    rules: fired && rosterDigest(roster),
     off: spellNames(off.sort()),
     fired: fired && (spellNames(fired) || NO_RULE),
     trace: trace && spellTrace(trace, fired ?? [], digestsByPath(engine)(testCase)),
@@ -117,18 +122,11 @@ export async function provenanceOf({ testCase, dialect, engine, rules, planned }
   return Object.fromEntries(Object.entries(parts).filter((part): part is [string, string] => Boolean(part[1])));
 }
 
-export function originOf({ query, schema, data, engine, on, off, fired, trace }: Provenance): Origin {
-  const offRules = new Set(readNames(off));
-  const firedRules = readNames(fired);
-  const tags = on === undefined ? undefined : new Set(on.match(new RegExp(`.{${TAG_LENGTH}}`, 'g')));
+export function originOf({ off, fired, trace, ...digests }: Provenance): Origin {
   return {
-    query,
-    schema,
-    data,
-    engine,
-    off: offRules,
-    fired: fired === undefined ? undefined : new Set(firedRules),
-    stages: readStages(trace, firedRules),
-    wasOn: (rule) => (offRules.has(rule) ? false : firedRules.includes(rule) || tags?.has(tagOf(rule))),
+    ...digests,
+    off: new Set(readNames(off)),
+    fired: fired === undefined ? undefined : new Set(readNames(fired)),
+    stages: readStages(trace, readNames(fired)),
   };
 }

@@ -48,6 +48,7 @@ interface Side {
 function sideOf(changes: readonly Change[], direction: 1 | -1): Side {
   const signs = changes.filter(({ pattern }) => PATTERNS[pattern] * direction > 0);
   const byPattern: [Pattern, Change[]][] = [...groupBy(signs, ({ pattern }) => pattern)];
+  byPattern.sort(([a], [b]) => (PATTERNS[b] - PATTERNS[a]) * direction);
   return {
     patterns: byPattern.map(([pattern]) => pattern).join(', '),
     weight: byPattern.reduce((sum, [pattern, { length }]) => sum + Math.abs(PATTERNS[pattern]) * Math.sqrt(length), 0),

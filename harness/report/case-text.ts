@@ -1,5 +1,7 @@
 import type { CaseResult, Report } from '../gate/report.js';
-import { acceptCommand, causeOf, diffOf } from './outline.js';
+import { acceptCommand } from './accept.js';
+import { diffOf } from './case-diff.js';
+import { causeOf } from './names.js';
 import type { DiffOptions } from './tree-diff.js';
 
 /** One line that says what is the matter with a result. */
@@ -15,7 +17,7 @@ export function detailsOf(result: CaseResult, report: Report, limits: Omit<DiffO
   const accept = status === 'drift' || status === 'missing' ? acceptCommand(report, [result.id]) : undefined;
   return [
     ...(message !== undefined && !(drift && status === 'drift') ? [message] : []),
-    ...(drift ? [`${drift.severity}: ${drift.reason}`, `Cause: ${causeOf({ ...result, drift })}`] : []),
+    ...(drift ? [`${drift.severity}: ${drift.reason}`, `Cause: ${causeOf({ drift })}`] : []),
     ...(drift?.changes.map((change) => `• ${change}`) ?? []),
     ...diffOf(result, { color: false, ...limits }),
     ...(accept ? [`To accept: ${accept}`] : []),

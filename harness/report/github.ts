@@ -2,7 +2,9 @@ import type { Position } from '../../src/plan/source.js';
 import { shorten, someOf } from '../drift/wording.js';
 import { exitCodeOfResult, type CaseResult, type Report } from '../gate/report.js';
 import { detailsOf } from './case-text.js';
-import { outlineOf, statusWord, titleOf } from './outline.js';
+import { titleOf } from './names.js';
+import { outlineOf } from './outline.js';
+import { wordsFor } from './verdict.js';
 import { printable, printableLines } from './printable.js';
 
 type Level = 'error' | 'warning' | 'notice';
@@ -27,7 +29,7 @@ export function annotationOf(result: CaseResult, report: Report): string {
   const { drift } = result;
   const brief = drift ? { ...result, drift: { ...drift, changes: drift.changes.slice(0, 8) } } : result;
   const details = detailsOf(brief, report, { width: 120, mostLines: 20 });
-  const title = `${titleOf(result)}: ${result.status === 'drift' && drift ? drift.severity : statusWord(result.status, report.command)}`;
+  const title = `${titleOf(result)}: ${result.status === 'drift' && drift ? drift.severity : wordsFor(report.command)[result.status]}`;
   return annotation(level, title, [titleOf(result), ...details].join('\n'), result.position);
 }
 

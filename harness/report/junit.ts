@@ -1,6 +1,6 @@
 import { exitCodeOfResult, type CaseResult, type Report } from '../gate/report.js';
 import { detailsOf, summaryOf } from './case-text.js';
-import { titleOf } from './outline.js';
+import { titleOf } from './names.js';
 import { escapeMarkup, printable } from './printable.js';
 
 export interface TestCase {

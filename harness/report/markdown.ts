@@ -4,18 +4,9 @@ import { formatNumber, plural, someOf } from '../drift/wording.js';
 import type { CaseResult, Report } from '../gate/report.js';
 import { firstOf, richestFitting, type Detail } from './detail.js';
 import { bullets, codeBlock, fitsComment, messageBlock, paragraphs, prose, table } from './markdown-text.js';
-import {
-  causeOf,
-  diffOf,
-  extremeOf,
-  idsOf,
-  outlineOf,
-  sizeOf,
-  titleOf,
-  titlesOf,
-  type Outline,
-  type Problem,
-} from './outline.js';
+import { diffOf } from './case-diff.js';
+import { causeOf, extremeOf, idsOf, sizeOf, titleOf, titlesOf } from './names.js';
+import { outlineOf, type Outline, type Problem } from './outline.js';
 
 const BADGES: Record<Severity, string> = { regressed: '🔴', changed: '🟡', improved: '🟢', cosmetic: '⚪' };
 

@@ -4,20 +4,9 @@ import type { Drifted, Group } from '../drift/groups.js';
 import { formatNumber, plural, shorten } from '../drift/wording.js';
 import type { Report } from '../gate/report.js';
 import { EVERYTHING, firstOf, richestFitting, type Detail } from './detail.js';
-import {
-  alikeVariants,
-  causeOf,
-  diffOf,
-  extremeOf,
-  idsOf,
-  outlineOf,
-  sizeOf,
-  titleOf,
-  titlesOf,
-  type Listing,
-  type Outline,
-  type Problem,
-} from './outline.js';
+import { alikeVariants, diffOf } from './case-diff.js';
+import { causeOf, extremeOf, idsOf, sizeOf, titleOf, titlesOf } from './names.js';
+import { outlineOf, type Listing, type Outline, type Problem } from './outline.js';
 import { printable, printableLines } from './printable.js';
 import { colorsFor, type Colors } from './tree-diff.js';
 

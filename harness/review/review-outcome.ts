@@ -1,7 +1,8 @@
 import { plural, someOf } from '../drift/wording.js';
 import { exitCodeOf, type ExitCode, type Report } from '../gate/report.js';
 import { richestFitting, type Detail } from '../report/detail.js';
-import { idsOf, problemsOf } from '../report/outline.js';
+import { idsOf } from '../report/names.js';
+import { problemsOf } from '../report/outline.js';
 import { printable } from '../report/printable.js';
 import { joinBlocks, TextWriter } from '../report/text.js';
 import type { Decided, Decision } from './review.js';

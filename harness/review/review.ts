@@ -2,7 +2,7 @@ import { groupsOf } from '../drift/groups.js';
 import { plural } from '../drift/wording.js';
 import type { CaseResult, Report } from '../gate/report.js';
 import { EVERYTHING, richestFitting, type Detail } from '../report/detail.js';
-import { sizeOf, titlesOf } from '../report/outline.js';
+import { sizeOf, titlesOf } from '../report/names.js';
 import { TextWriter } from '../report/text.js';
 import type { Answer, Answers } from './answers.js';
 

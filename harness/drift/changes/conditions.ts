@@ -1,7 +1,7 @@
 import type { PlanNode } from '../../../src/explain/tree.js';
 import { partition } from '../../../src/plan/collections.js';
-import { nodesOf, valuesOf } from '../../policy/plan-facts.js';
-import { columnsIn, hasLiteral, withoutNames, withoutQualifiers } from '../expression-text.js';
+import { isScan, nodesOf, valuesOf } from '../../policy/plan-facts.js';
+import { columnsIn, hasLiteral, withoutNames, withoutQualifiers, withSidesSorted } from '../expression-text.js';
 import { kindOf } from '../operators.js';
 import { pairUp } from '../pairing.js';
 import { rewording, shorten, someOf } from '../wording.js';
@@ -24,8 +24,9 @@ function conditionsIn(root: PlanNode): Condition[] {
       const bare = withoutQualifiers(text);
       // An index lookup by another table's column is how a nested loop joins.
       const joins = kindOf(node) === 'join' || (key === 'lookup' && withoutNames(text).includes('_ = _'));
-      // A join applies its condition after its inputs, but before a filter above it.
-      return { text, bare, above, role: joins ? 'join condition' : 'filter', level: joins ? level - 0.5 : level };
+      // A join or scan applies its condition before a filter above it would.
+      const isBuiltIn = joins || isScan(node) || 'index' in node.attributes;
+      return { text, bare, above, role: joins ? 'join condition' : 'filter', level: isBuiltIn ? level - 0.5 : level };
     });
   return nodesOf(root).flatMap((node) => CONDITION_KEYS.flatMap((key) => conditionsAt(node, key)));
 }
@@ -35,12 +36,17 @@ function nameOf({ role, text, bare }: Condition): string {
   return columns.length > 0 ? `${role} on ${someOf(columns)}` : `${role} ${shorten(bare, 40)}`;
 }
 
+function destinationOf(before: Condition, after: Condition): string {
+  if (after.role === 'join condition') return 'into the join';
+  if (after.level > before.level) return after.above ? `above ${after.above}` : 'out of the scan';
+  return before.above ? `below ${before.above}` : 'into the scan';
+}
+
 function moveOf(before: Condition, after: Condition): Change[] {
   const inJoins = before.role === 'join condition' && after.role === 'join condition';
   if (inJoins || before.level === after.level) return [];
   const up = after.level > before.level;
-  const where = up ? `above ${after.above}` : `below ${before.above}`;
-  const text = `${nameOf(before)} moved ${after.role === 'join condition' ? 'into the join' : where}`;
+  const text = `${nameOf(before)} moved ${destinationOf(before, after)}`;
   return [{ pattern: up ? 'filter further from its scan' : 'filter closer to its scan', text }];
 }
 
@@ -67,7 +73,7 @@ export function conditionChanges(before: PlanNode, after: PlanNode): Change[] {
     old,
     now,
     (condition) => `${condition.text}@${condition.level}`,
-    ...stayingFirst((condition) => condition.bare),
+    ...stayingFirst((condition) => withSidesSorted(condition.bare)),
   );
   const { pairs, removed, added } = pairUp(
     kept.removed,

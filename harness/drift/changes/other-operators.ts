@@ -20,7 +20,8 @@ const DESCRIBED_KINDS: ReadonlySet<OperatorKind> = new Set(['scan', 'reader', 's
 const DESCRIBED_KEYS = new Set([...CONDITION_KEYS, 'type', 'index', 'alias', 'defines', 'reads', 'subplan']);
 
 const UNDESCRIBED: Lens = {
-  showsOperator: (node) => !DESCRIBED_KINDS.has(kindOf(node)) && !('defines' in node.attributes),
+  showsOperator: (node) =>
+    !DESCRIBED_KINDS.has(kindOf(node)) && !('defines' in node.attributes || 'index' in node.attributes),
   showsAttribute: (node, key) => !DESCRIBED_KEYS.has(key) && !(key === 'columns' && DESCRIBED_KINDS.has(kindOf(node))),
   spell: withoutQualifiers,
 };

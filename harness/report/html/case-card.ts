@@ -1,7 +1,8 @@
 import { at } from '../../../src/plan/collections.js';
 import type { CaseResult, Report } from '../../gate/report.js';
 import { summaryOf } from '../case-text.js';
-import { acceptCommand, titlesOf } from '../outline.js';
+import { acceptCommand } from '../accept.js';
+import { titlesOf } from '../names.js';
 import { caseViews } from './case-views.js';
 import { h, htmlOf, type Content, type Markup } from './element.js';
 import { filterable, notesOf } from './page.js';

@@ -3,7 +3,10 @@ import { SEVERITIES } from '../../drift/drift.js';
 import type { Group } from '../../drift/groups.js';
 import { formatNumber, plural } from '../../drift/wording.js';
 import type { CaseResult, Report } from '../../gate/report.js';
-import { alikeVariants, causeOf, outlineOf, sizeOf, STATUSES, statusWord, type Listing } from '../outline.js';
+import { alikeVariants } from '../case-diff.js';
+import { causeOf, sizeOf } from '../names.js';
+import { outlineOf, type Listing } from '../outline.js';
+import { STATUSES, wordsFor } from '../verdict.js';
 import { cardMaker, commandBox, kindOf, type Card } from './case-card.js';
 import { barChart } from './chart.js';
 import { h, type Content, type Markup } from './element.js';
@@ -47,7 +50,7 @@ function tilesOf({ cases, command }: Report): Tile[] {
   const kinds = STATUSES.flatMap((status) =>
     status === 'drift'
       ? SEVERITIES.toReversed().map((kind) => ({ kind: kind as string, label: kind as string }))
-      : [{ kind: status, label: statusWord(status, command) }],
+      : [{ kind: status, label: wordsFor(command)[status] }],
   );
   return kinds.map((tile) => ({ ...tile, count: byKind.get(tile.kind)?.length ?? 0 })).filter(({ count }) => count > 0);
 }

@@ -1,7 +1,7 @@
 import type { PlanNode } from '../../../src/explain/tree.js';
 import { at } from '../../../src/plan/collections.js';
 import { align, stretchesOf, type Aligned } from '../../drift/align.js';
-import { identityOf, sourceOf } from '../../drift/operators.js';
+import { identityOf, sameShape, sourceOf } from '../../drift/operators.js';
 import { plural } from '../../drift/wording.js';
 import { printNode } from '../../golden/tree-text.js';
 import { focus } from '../focus.js';
@@ -20,13 +20,16 @@ const placedIn = (node: PlanNode, depth = 0): Placed[] => [
   ...node.children.flatMap((child) => placedIn(child, depth + 1)),
 ];
 
-export const alignPlans = (before: PlanNode, after: PlanNode): Row[] =>
-  align(
+/** Estimates count only when nothing else differs, as one changed operator moves all of those above it. */
+export function alignPlans(before: PlanNode, after: PlanNode): Row[] {
+  const identity = sameShape(before, after) ? printNode : identityOf;
+  return align(
     placedIn(before),
     placedIn(after),
-    ({ node }) => identityOf(node),
+    ({ node }) => identity(node),
     ({ node }) => node.operator + sourceOf(node),
   );
+}
 
 const detailOf = (node: PlanNode): string => printNode({ ...node, operator: '_' }).slice(1);
 const unmarked = (node: PlanNode): Part[] => [{ text: detailOf(node), changed: false }];

@@ -1,0 +1,22 @@
+import type { Report } from '../gate/report.js';
+import { idsOf } from './names.js';
+import { commandLine } from './shell-words.js';
+
+const MOST_NAMED_CASES = 6;
+
+export function acceptCommand({ accept }: Pick<Report, 'accept'>, ids: readonly string[]): string | undefined {
+  return accept && commandLine([...accept, ...(ids.some((id) => id.startsWith('-')) ? ['--'] : []), ...ids]);
+}
+
+/** Names the cases when they are few. Otherwise it selects what the run did, and so accepts nothing unseen. */
+export function acceptAll(report: Report): string | undefined {
+  const { accept, cases, orphans, patterns = [], shard } = report;
+  const ids = idsOf(cases.filter(({ status }) => status === 'drift' || status === 'missing'));
+  if (!accept || ids.length + orphans.length === 0) return undefined;
+  if (orphans.length === 0 && ids.length <= MOST_NAMED_CASES) return acceptCommand(report, ids);
+  const flags = [
+    ...(orphans.length > 0 ? ['--prune'] : []),
+    ...(shard ? ['--shard', `${shard.index}/${shard.count}`] : []),
+  ];
+  return acceptCommand({ accept: [...accept, ...flags] }, patterns);
+}

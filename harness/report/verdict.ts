@@ -1,0 +1,60 @@
+import { groupBy } from '../../src/plan/collections.js';
+import { SEVERITIES } from '../drift/drift.js';
+import { formatNumber } from '../drift/wording.js';
+import type { CaseResult, Report, Status } from '../gate/report.js';
+import { sizeOf } from './names.js';
+
+/** In the order in which a report counts them. */
+export const STATUSES: readonly Status[] = ['error', 'invalid', 'failed', 'drift', 'missing', 'written', 'pass'];
+
+type Words = Record<Status | 'orphan' | 'success', string>;
+
+const WORDS: Words = {
+  error: 'could not be checked',
+  invalid: 'invalid',
+  failed: 'failed',
+  drift: 'drifted',
+  missing: 'missing',
+  written: 'written',
+  pass: 'passed',
+  orphan: 'orphaned',
+  success: 'Passed',
+};
+
+const WORDS_BY_COMMAND: Partial<Record<Report['command'], Partial<Words>>> = {
+  update: { pass: 'unchanged', success: 'Updated' },
+  impact: { drift: 'moved', missing: 'added', pass: 'unchanged', orphan: 'removed', success: 'Compared' },
+};
+
+/** What each status is called after a number. */
+export const wordsFor = (command: Report['command']): Words => ({ ...WORDS, ...WORDS_BY_COMMAND[command] });
+
+const counted = ({ length }: readonly unknown[] = [], word: string): string[] =>
+  length > 0 ? [`${formatNumber(length)} ${word}`] : [];
+
+function severityTally(drifted: readonly CaseResult[]): string {
+  const bySeverity = groupBy(drifted, ({ drift }) => drift?.severity);
+  const counts = SEVERITIES.toReversed().flatMap((severity) => counted(bySeverity.get(severity), severity));
+  return [
+    counts.join(', '),
+    ...counted(
+      drifted.filter(({ tolerated }) => tolerated),
+      'below --fail-on',
+    ),
+  ].join('; ');
+}
+
+/** The whole run in one line. */
+export function verdictOf({ command, cases, orphans, pruned, exitCode }: Report): string {
+  const words = wordsFor(command);
+  const outcome = [words.success, 'Failed', 'Incomplete'][exitCode];
+  const byStatus = groupBy(cases, ({ status }) => status);
+  if (outcome === WORDS.success && byStatus.get('pass')?.length === cases.length)
+    return `${outcome}: ${sizeOf(cases)}.`;
+  const counts = STATUSES.flatMap((status) => {
+    const found = byStatus.get(status) ?? [];
+    return counted(found, status === 'drift' ? `${words.drift} (${severityTally(found)})` : words[status]);
+  });
+  const all = [...counts, ...counted(orphans, words.orphan), ...counted(pruned, 'deleted')];
+  return `${outcome}: ${all.join(', ') || 'nothing to do'}; ${sizeOf(cases)} in all.`;
+}
