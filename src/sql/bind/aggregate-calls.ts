@@ -8,6 +8,7 @@ import { subexpressionsOf } from '../walk-syntax.js';
 import type { Aggregation } from './aggregation.js';
 import { bindCondition, bindExprs, bindValue } from './expression.js';
 import { findColumn, scopesAround } from './names.js';
+import { rangeNamed } from './namespace.js';
 import { sortKey } from './ordering.js';
 import { callName } from './output-names.js';
 import type { Scope } from './scope.js';
@@ -44,13 +45,24 @@ export function resolveAggregate(node: CallSyntax, scope: Scope): ReturnType<typ
   if (node.name === 'count' && node.args.length === 0 && !node.star)
     throw new InputError('count needs an argument, or *');
   const { semantics, catalog } = scope.binding;
-  const given = bindExprs(node.args, scope);
+  const given = bindExprs(
+    node.name === 'count' ? node.args.map((arg) => countedFor(arg, node, scope)) : node.args,
+    scope,
+  );
   const { fn, args, type } = resolveCall(
     catalog.functions,
     node.name,
     semantics.aggregated?.(node.name, given) ?? given,
   );
   return { fn, type, args: args.map(settle) };
+}
+
+/** `count(t.*)` counts the rows in which an outer join found a `t`, as counting any NOT NULL column of it does. */
+function countedFor(arg: Syntax, { distinct }: CallSyntax, scope: Scope): Syntax {
+  if (arg.kind !== 'star' || distinct) return arg;
+  const range = rangeNamed(scope.namespace, arg.qualifier);
+  const field = range?.fields[range.table?.columns.findIndex((column) => !column.nullable) ?? -1];
+  return field ? { kind: 'name', at: arg.at, parts: [...arg.qualifier, field.name] } : arg;
 }
 
 function aggregateCall(node: CallSyntax, scope: Scope): AggregateCall {

@@ -64,7 +64,7 @@ export class Aggregation {
 
   /** The scope of the rows before they are grouped. */
   below(clause: string): Scope {
-    return { ...this.input, clause };
+    return { ...this.input, generators: undefined, clause };
   }
 
   /** The group key that a computed expression stands for, if it is one. */

@@ -57,7 +57,10 @@ export function generatorCall(name: string, given: readonly Expr[], scope: Scope
 }
 
 function bindGeneratorCall(node: CallSyntax, scope: Scope): Expr {
-  if (scope.inPlace) return generatorCall(node.name, bindExprs(node.args, scope), scope);
+  if (scope.inPlace) {
+    const call = generatorCall(node.name, bindExprs(node.args, scope), scope);
+    return scope.generators?.known(call) ?? call;
+  }
   if (!scope.generators) throw new InputError(`set-returning functions are not allowed in ${scope.clause}`);
   const args = bindExprs(node.args, { ...scope, generators: undefined, clause: "another one's arguments" });
   // A later call may pad this one with NULLs. The select list is declared anew once all are known.

@@ -1,11 +1,11 @@
-import { castTo, coerceTo } from '../../catalog/coercion.js';
-import { typeFromName } from '../../catalog/type-names.js';
+import { coerceTo } from '../../catalog/coercion.js';
 import { numberLiteral } from '../../catalog/values/parse.js';
 import type { Expr, Variable } from '../../plan/expressions.js';
 import { and, literal, not, or } from '../../plan/make-expr.js';
-import { arrayOf, BOOLEAN, typeName, UNKNOWN } from '../../plan/types.js';
-import type { Syntax, SyntaxOf } from '../syntax.js';
+import { BOOLEAN, typeName, UNKNOWN } from '../../plan/types.js';
+import type { Syntax } from '../syntax.js';
 import { applyOperator, bindCall } from './calls.js';
+import { bindCast } from './casts.js';
 import { bindCase } from './conditionals.js';
 import { bindName } from './names.js';
 import { bindParameter } from './parameters.js';
@@ -93,14 +93,4 @@ function bindNode(node: Syntax, scope: Scope): Expr {
     case 'row':
       throw scope.reading.unsupported('a row outside a comparison', node.at);
   }
-}
-
-function bindCast({ operand, type }: SyntaxOf<'cast'>, scope: Scope): Expr {
-  const element = typeFromName(type.name, type.modifiers);
-  const target = type.isArray ? arrayOf(element) : element;
-  // An empty array has no type but the one that it is cast to.
-  const isEmptyArray = operand.kind === 'call' && operand.name === 'array' && operand.args.length === 0;
-  if (isEmptyArray && type.isArray) return literal([], target);
-  const value = bindExpr(operand, scope);
-  return scope.binding.semantics.cast?.(value, target, scope) ?? castTo(value, target);
 }

@@ -45,6 +45,7 @@ export function bindGroupBy(select: SelectSyntax, items: readonly Item[], input:
   for (const element of select.groupBy) {
     const more = expand(element, keyFor, scope);
     checkCount(sets.length * more.length, element, scope);
+    checkMembers(membersOf(sets) * more.length + membersOf(more) * sets.length, element, scope);
     sets = sets.flatMap((set) => more.map((added) => [...set, ...added]));
   }
   sets = sets.map((set) => [...new Set(set)]);
@@ -74,6 +75,7 @@ function expand(element: GroupSyntax, keyFor: (node: Syntax) => GroupKey, scope:
     case 'sets':
       return parts;
     case 'rollup':
+      checkMembers((parts.length * (parts.length + 1)) / 2, element, scope);
       return [...parts.map((_, dropped) => parts.slice(0, parts.length - dropped).flat()), []];
     case 'cube':
       checkCount(2 ** parts.length, element, scope);
@@ -84,4 +86,14 @@ function expand(element: GroupSyntax, keyFor: (node: Syntax) => GroupKey, scope:
 function checkCount(sets: number, node: Located, scope: Scope): void {
   if (sets <= LIMITS.groupingSets) return;
   throw limitError(`GROUP BY makes more than the limit of ${LIMITS.groupingSets} grouping sets`, node, scope);
+}
+
+const membersOf = (sets: Sets): number => sets.reduce((sum, set) => sum + set.length, 0);
+
+/** As many as the most grouping sets hold with 32 keys each. */
+const MOST_MEMBERS = LIMITS.groupingSets * 32;
+
+function checkMembers(members: number, node: Located, scope: Scope): void {
+  if (members <= MOST_MEMBERS) return;
+  throw limitError(`the grouping sets hold more than the limit of ${MOST_MEMBERS} keys in all`, node, scope);
 }

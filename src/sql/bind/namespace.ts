@@ -43,11 +43,11 @@ export const NO_NAMES: Namespace = { ranges: [], fields: [] };
 
 export const fieldOf = (column: Column): Field => ({ name: column.name, column });
 
-export function namespaceOf(columns: readonly Column[]): Namespace {
+export const namespaceOf = memoize((columns: readonly Column[]): Namespace => {
   const fields = columns.map(fieldOf);
   const groups = groupBy(fields, (field) => field.column.qualifier);
   return { fields, ranges: [...groups].map(([alias, fields]) => ({ alias, fields })) };
-}
+});
 
 const byName = memoize((fields: readonly Field[]) => groupBy(fields, (field) => field.name));
 

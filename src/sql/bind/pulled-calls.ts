@@ -11,13 +11,16 @@ export class PulledCalls<Call extends Expr> {
 
   constructor(private readonly ids: IdSource) {}
 
+  known(expr: Call): ColumnRef | undefined {
+    return this.refs.get(expressionKey(expr));
+  }
+
   pull(expr: Call, name: string, nullable: boolean): ColumnRef {
-    const key = expressionKey(expr);
-    const known = this.refs.get(key);
+    const known = this.known(expr);
     if (known) return known;
     const ref: ColumnRef = { kind: 'column', type: expr.type, id: this.ids.next(), nullable };
     this.calls.push({ id: ref.id, name, expr });
-    if (isDeterministic(expr)) this.refs.set(key, ref);
+    if (isDeterministic(expr)) this.refs.set(expressionKey(expr), ref);
     return ref;
   }
 }

@@ -27,9 +27,9 @@ type ListScope = Scope & Required<Pick<Scope, 'aggregation' | 'windows' | 'gener
 export function bindSelect(select: SelectSyntax, order: readonly SortSyntax[], outside: Scope): Selection {
   const from = bindFrom(select.from, outside);
   const rows: Scope = { ...outside, namespace: from, namedWindows: namedWindows(select.windows, outside) };
-  const input = filter(from.plan, select.where ? bindCondition(select.where, { ...rows, clause: 'WHERE' }) : TRUE);
+  const filtered = filter(from.plan, select.where ? bindCondition(select.where, { ...rows, clause: 'WHERE' }) : TRUE);
   const items = expandItems(select.items, rows);
-  const scope = listScope(select, items, input, rows);
+  const { input, scope } = grouped(select, items, filtered, rows);
 
   const values = items.map((item) => bindItem(item, scope));
   const outputs = new Outputs(items.map(({ name }, index) => ({ name, expr: settle(at(values, index)) })));
@@ -67,19 +67,29 @@ export function bindSelect(select: SelectSyntax, order: readonly SortSyntax[], o
   };
 }
 
-function listScope(select: SelectSyntax, items: readonly Item[], input: Plan, rows: Scope): ListScope {
+/** Binds GROUP BY, whose keys may generate rows of their own before those are grouped. */
+function grouped(
+  select: SelectSyntax,
+  items: readonly Item[],
+  filtered: Plan,
+  rows: Scope,
+): { input: Plan; scope: ListScope } {
   const { ids, semantics } = rows.binding;
   const aliases = semantics.aliasesInExpressions ? { items: aliasedItems(select), hideColumns: false } : undefined;
   const isGrouped = select.groupBy.length > 0 || select.having !== undefined;
-  const groups = isGrouped ? bindGroupBy(select, items, input, { ...rows, aliases, clause: 'GROUP BY' }) : undefined;
-  return {
+  const generators = new PulledCalls<GeneratorCall>(ids);
+  const keyScope = { ...rows, aliases, generators, clause: 'GROUP BY' };
+  const groups = isGrouped ? bindGroupBy(select, items, filtered, keyScope) : undefined;
+  const { calls } = generators;
+  const scope = {
     ...rows,
     aliases,
     clause: 'the select list',
-    aggregation: new Aggregation(groups, { ...rows, aliases }),
+    aggregation: new Aggregation(groups, keyScope),
     windows: new PulledCalls<WindowCall>(ids),
     generators: new PulledCalls<GeneratorCall>(ids),
   };
+  return { input: calls.length > 0 ? { kind: 'generate', input: filtered, calls } : filtered, scope };
 }
 
 const aliasedItems = ({ items }: SelectSyntax): Map<string, Syntax> =>

@@ -20,6 +20,7 @@ export interface RawTable {
 }
 
 export interface RawSelect {
+  readonly type?: string;
   readonly distinct?: string | null;
   readonly columns: readonly { readonly expr: RawExpr; readonly as?: string | null }[];
   readonly from?: readonly RawTable[] | null;
@@ -36,11 +37,14 @@ export async function loadMysqlGrammar(): Promise<MysqlGrammar> {
   const parser = new library.Parser();
   return (text) => {
     try {
-      return parser.astify(text) as unknown as RawSelect;
+      const tree = parser.astify(text) as unknown as RawSelect;
+      // It takes `select = x` for an assignment to a variable.
+      return tree.type === 'select' ? tree : text.indexOf(' ') + 1;
     } catch (error) {
       const { location } = error as { location?: { start: { offset: number } } };
-      if (!location) throw error;
-      return location.start.offset;
+      if (error instanceof RangeError) throw error;
+      // What its actions refuse comes without a place.
+      return location?.start.offset ?? 0;
     }
   };
 }

@@ -35,7 +35,6 @@ export const UNSUPPORTED_PHRASES = [
   'for update',
   'for share',
   'lock in share mode',
-  'into',
   'with recursive',
   'use index',
   'force index',

@@ -26,7 +26,7 @@ const renamings = (pairs: Readonly<Record<string, string>>): ReadonlyMap<string,
 
 /** Aggregates that the catalog has under another name. */
 const OTHER_NAMES = {
-  spark: renamings({ mean: 'avg', std: 'stddev_samp', some: 'bool_or', any: 'bool_or' }),
+  spark: renamings({ mean: 'avg', std: 'stddev_samp' }),
   mysql: renamings({ std: 'stddev_pop', stddev: 'stddev_pop', variance: 'var_pop' }),
 };
 

@@ -78,11 +78,20 @@ function chained(links: readonly Link[]): QuerySyntax {
   let { query: left } = itemAt(links, 0);
   let open: (SetSyntax & { inputs: QuerySyntax[] }) | undefined;
   for (const { op, all, query } of links.slice(1)) {
-    if (open?.op !== op || open.all !== all)
-      left = bareQuery((open = { kind: 'set', at: left.at, op, all, inputs: [left] }));
+    if (open?.op !== op || open.all !== all) {
+      open = { kind: 'set', at: left.at, op, all, inputs: [...inputsOfChain(left, op, all)] };
+      left = bareQuery(open);
+    }
     open.inputs.push(query);
   }
   return left;
+}
+
+/** Parentheses around the start of a chain change nothing. */
+function inputsOfChain(query: QuerySyntax, op: SetSyntax['op'], all: boolean): readonly QuerySyntax[] {
+  const { body, ctes, order, limit, offset } = query;
+  const isBare = ctes.length + order.length === 0 && !limit && !offset;
+  return isBare && body.kind === 'set' && body.op === op && body.all === all ? body.inputs : [query];
 }
 
 function lowerTerm(run: Run, reading: MysqlReading): QuerySyntax['body'] {

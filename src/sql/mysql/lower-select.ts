@@ -9,6 +9,8 @@ import { Skeleton } from './skeleton.js';
 
 export function lowerSelect(whole: Run, reading: MysqlReading): SelectSyntax {
   const { pieces, at } = whole;
+  const into = pieces.find((piece) => textOf(piece) === 'into');
+  if (into) throw reading.unsupported('SELECT INTO', into.at);
   const windowAt = pieces.findIndex(
     (piece, index) =>
       textOf(piece) === 'window' && textOf(pieces[index + 2]) === 'as' && pieces[index + 3]?.kind === 'group',

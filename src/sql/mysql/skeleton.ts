@@ -5,6 +5,8 @@ import { spells, textOf, type Piece, type Run } from './pieces.js';
 
 const GRAMMAR_SYMBOLS: ReadonlySet<string> = new Set(', + - * / % = <> < <= > >= << >> & | ^ ~ ! ||'.split(' '));
 
+const isShown = (text: string): boolean => GRAMMAR_WORDS.has(text) || GRAMMAR_SYMBOLS.has(text);
+
 /** Infix operators that the grammar lacks, or has only in some places, by their first word. */
 const BRIDGED: ReadonlyMap<string, readonly string[]> = new Map([
   ['<=>', ['<=>']],
@@ -36,7 +38,12 @@ export class Skeleton {
 
   /** The piece that a placeholder stands for. A bridged operator's is a symbol. */
   piece(placeholder: string): Piece {
-    return at(this.hidden, Number(placeholder.slice(1)));
+    const piece = this.hidden[Number(/^p(\d+)$/.exec(placeholder)?.[1])];
+    if (piece) return piece;
+    // The grammar takes some keywords for names.
+    throw this.reading.syntaxError(
+      (this.shown.findLast((shown) => textOf(shown.piece) === placeholder) ?? at(this.shown, 0)).piece,
+    );
   }
 
   /** Returns how many pieces it took. */
@@ -53,11 +60,12 @@ export class Skeleton {
 
   private spell(piece: Piece, before: string): string {
     const text = textOf(piece);
-    if (text === '*' && ['select', 'distinct', ','].includes(before)) {
+    if (text === '*' && isShown(before)) {
       return this.hide({ kind: 'value', at: piece.at, syntax: { kind: 'star', at: piece.at, qualifier: [] } });
     }
-    if (GRAMMAR_WORDS.has(text) || GRAMMAR_SYMBOLS.has(text)) return text;
-    if (piece.kind === 'symbol' || RESERVED.has(text)) throw this.reading.syntaxError(piece);
+    const isMisplaced = before === 'as' || (text === 'select' && this.text !== '');
+    if (isShown(text) && !isMisplaced) return text;
+    if (isShown(text) || piece.kind === 'symbol' || RESERVED.has(text)) throw this.reading.syntaxError(piece);
     return before === 'in' || before === 'using' ? `(${this.hide(piece)})` : this.hide(piece);
   }
 

@@ -102,9 +102,11 @@ export async function openShop(dialect: Dialect, moreSchema = '') {
   };
 }
 
+export const fixture = (name: string): string => readFileSync(new URL(`../fixtures/${name}`, import.meta.url), 'utf8');
+
 /** A fixture of one query a line. */
 export const queriesIn = (name: string): string[] =>
-  readFileSync(new URL(`../fixtures/${name}`, import.meta.url), 'utf8')
+  fixture(name)
     .split('\n')
     .filter((line) => line !== '' && !line.startsWith('--'));
 
