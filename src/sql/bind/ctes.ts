@@ -1,4 +1,3 @@
-import { uniqueBy } from '../../plan/collections.js';
 import { isDeterministicPlan } from '../../plan/contents.js';
 import type { Id } from '../../plan/ids.js';
 import type { Plan } from '../../plan/operators.js';
@@ -8,6 +7,7 @@ import { columnOf } from '../../plan/schema.js';
 import type { CteSyntax, Located } from '../syntax.js';
 import { renamed, type Selection } from './namespace.js';
 import { NAMELESS } from './output-names.js';
+import { separated } from './projection.js';
 import { bindSelection } from './query.js';
 import type { Scope } from './scope.js';
 import { sizeOf, spend } from './size.js';
@@ -34,8 +34,9 @@ export function withCtes(definitions: readonly CteSyntax[], outside: Scope): Sco
 function define(definition: CteSyntax, scope: Scope): Cte {
   const { name, query, materialized } = definition;
   const { shared, ids } = scope.binding;
-  const { plan, fields } = bindSelection(query, scope);
-  const cte = { name, plan, fields: renamed(fields, definition, definition, scope), wasRead: false };
+  const bound = bindSelection(query, scope);
+  const { plan, fields } = separated({ ...bound, fields: renamed(bound.fields, definition, definition, scope) }, scope);
+  const cte = { name, plan, fields, wasRead: false };
   // As in PostgreSQL, NOT MATERIALIZED does not make a volatile definition run twice.
   const inline = (materialized === false && isDeterministicPlan(plan)) || outerColumns(plan).size > 0;
   if (inline || !shared) return cte;
@@ -76,7 +77,7 @@ function copyOf(cte: Cte, node: Located, scope: Scope): Reader {
 }
 
 function referenceTo({ fields }: Cte, shared: Id, qualifier: string, { binding }: Scope): Reader {
-  const columns = uniqueBy(fields, (field) => field.column.id).map(({ name, column }) => ({
+  const columns = fields.map(({ name, column }) => ({
     ...column,
     id: binding.ids.next(),
     name: name === NAMELESS ? column.name : name,

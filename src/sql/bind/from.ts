@@ -8,7 +8,8 @@ import type { FromOf, FromSyntax } from '../syntax.js';
 import { generatorCall, plainCall } from './calls.js';
 import { bindExprs } from './expression.js';
 import { bindJoin, type JoinSpec } from './joins.js';
-import { NO_NAMES, relationOf, renamed, type Relation } from './namespace.js';
+import { NO_NAMES, relationOf, renamed, type Relation, type Selection } from './namespace.js';
+import { separated } from './projection.js';
 import { bindSelection } from './query.js';
 import { limitError, within, type Scope } from './scope.js';
 import { spend } from './size.js';
@@ -40,8 +41,9 @@ function bindFromItem(node: FromSyntax, scope: Scope): Relation {
   });
 }
 
-function aliased({ plan, fields }: Pick<Relation, 'plan' | 'fields'>, node: FromSyntax, scope: Scope): Relation {
-  return relationOf({ plan, fields: renamed(fields, node.alias, node, scope) }, { alias: node.alias?.name });
+function aliased({ plan, fields }: Selection, node: FromSyntax, scope: Scope): Relation {
+  const selection = separated({ plan, fields: renamed(fields, node.alias, node, scope) }, scope);
+  return relationOf(selection, { alias: node.alias?.name });
 }
 
 function joinTo(left: Relation, node: FromSyntax, spec: JoinSpec, scope: Scope): Relation {

@@ -1,9 +1,10 @@
 import { at } from '../../plan/collections.js';
 import type { Expr } from '../../plan/expressions.js';
 import type { Id } from '../../plan/ids.js';
+import { refTo } from '../../plan/make-expr.js';
 import { passThrough, project } from '../../plan/make-plan.js';
 import type { Column, NamedExpr, Plan } from '../../plan/operators.js';
-import { columnOf } from '../../plan/schema.js';
+import { columnOf, schemaOf } from '../../plan/schema.js';
 import type { Selection } from './namespace.js';
 import { NAMELESS } from './output-names.js';
 import type { Scope } from './scope.js';
@@ -34,4 +35,20 @@ export function converted(selection: Selection, values: readonly Expr[], scope: 
   const outputs = selection.fields.map(({ name }, index) => ({ name, expr: at(values, index) }));
   const { plan, columns } = projection(selection.plan, outputs, scope);
   return { plan, fields: outputs.map(({ name }, index) => ({ name, column: at(columns, index) })) };
+}
+
+/**
+ * The selection with a column of its own for each field, as FROM needs it: a grouping set can null one of two names
+ * for a value and not the other.
+ */
+export function separated({ plan: input, fields }: Selection, { binding }: Scope): Selection {
+  if (new Set(fields.map((field) => field.column.id)).size === fields.length) return { plan: input, fields };
+  const seen = new Set<Id>();
+  const items = fields.map(({ name, column }): NamedExpr => {
+    if (seen.has(column.id)) return { id: binding.ids.next(), name, expr: refTo(column) };
+    seen.add(column.id);
+    return passThrough(column);
+  });
+  const plan = project(input, items);
+  return { plan, fields: fields.map((field, index) => ({ ...field, column: at(schemaOf(plan), index) })) };
 }

@@ -6,6 +6,7 @@ import { schemaOf } from '../../plan/schema.js';
 import type { FromOf, QuerySyntax } from '../syntax.js';
 import { ctesInSight, readCte } from './ctes.js';
 import { fieldOf, relationOf, renamed, type Range, type Relation, type Selection } from './namespace.js';
+import { separated } from './projection.js';
 import { bindSelection } from './query.js';
 import { rootScope, type Scope } from './scope.js';
 
@@ -49,5 +50,8 @@ function expandView(view: View, { binding, views }: Scope): Selection {
   parsedViews.set(view, query);
   const scope = rootScope(binding, view.query, path);
   const { plan, fields } = bindSelection(query, scope);
-  return { plan, fields: renamed(fields, { name: view.name, columns: view.columnNames }, query, scope) };
+  return separated(
+    { plan, fields: renamed(fields, { name: view.name, columns: view.columnNames }, query, scope) },
+    scope,
+  );
 }
