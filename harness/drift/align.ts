@@ -1,5 +1,5 @@
 import { diffArrays } from 'diff';
-import { at } from '../../src/plan/collections.js';
+import { at, groupBy } from '../../src/plan/collections.js';
 import { pairUp } from './pairing.js';
 
 /** One row of a side-by-side view. */
@@ -10,6 +10,9 @@ export type Aligned<T> =
 
 /** The shortest diff takes quadratic time. Past this many edits, all between the common ends counts as replaced. */
 const MOST_EDITS = 1500;
+
+/** Each item that waits costs two edits. */
+const MOST_WAITING = 200;
 
 interface Run {
   readonly count: number;
@@ -47,10 +50,10 @@ function alignBy<T>(before: readonly T[], after: readonly T[], keyOf: (item: T) 
   return rows;
 }
 
-export const beforeOf = <T>(rows: readonly Aligned<T>[]): T[] =>
+const beforeOf = <T>(rows: readonly Aligned<T>[]): T[] =>
   rows.flatMap((row) => (row.mark === 'added' ? [] : [row.before]));
 
-export const afterOf = <T>(rows: readonly Aligned<T>[]): T[] =>
+const afterOf = <T>(rows: readonly Aligned<T>[]): T[] =>
   rows.flatMap((row) => (row.mark === 'removed' ? [] : [row.after]));
 
 /** Splits rows into the longest runs that are all `same`, or all something else. */
@@ -64,26 +67,32 @@ export function stretchesOf<Row extends { readonly mark: string }>(rows: readonl
   return stretches;
 }
 
-/**
- * Lines up two sequences. Items with the same `identity` match; between those, items of the same `likeness` count as
- * changed, unless they turn up unchanged somewhere else.
- */
+export interface Likeness<T> {
+  /** Items of one kind in the same place count as changed, unless they turn up unchanged somewhere else. */
+  readonly kind: (item: T) => string;
+  /** Whether this is the one that moved, when it has swapped places with others: a filter, and not the join. */
+  readonly isMobile: (item: T) => boolean;
+}
+
+/** Lines up two sequences. Items with the same `identity` match. */
 export function align<T>(
   before: readonly T[],
   after: readonly T[],
   identity: (item: T) => string,
-  likeness?: (item: T) => string,
+  likeness?: Likeness<T>,
 ): Aligned<T>[] {
-  const rows = alignBy(before, after, identity);
-  if (!likeness) return rows;
+  if (!likeness) return alignBy(before, after, identity);
+  // A mobile item that no other resembles can only have moved or stayed, so it waits until the rest is lined up.
+  const copies = groupBy([...before, ...after].filter(likeness.isMobile), identity);
+  const waits = (item: T): boolean => copies.get(identity(item))?.length === 2 && copies.size <= MOST_WAITING;
+  let unique = 0;
+  const rows = alignBy(before, after, (item) => (waits(item) ? `\0${unique++}` : identity(item)));
   const unmatched = rows.filter((row) => row.mark !== 'same');
-  const moved = new Set(pairUp(beforeOf(unmatched), afterOf(unmatched), identity).pairs.flat());
-  const keyOf = (item: T): string => (moved.has(item) ? identity(item) : likeness(item));
+  const unchanged = new Set(pairUp(beforeOf(unmatched), afterOf(unmatched), identity).pairs.flat());
+  const keyOf = (item: T): string => (unchanged.has(item) ? identity(item) : likeness.kind(item));
+  const marked = (row: Aligned<T>): Aligned<T> =>
+    row.mark === 'same' && identity(row.before) !== identity(row.after) ? { ...row, mark: 'changed' } : row;
   return stretchesOf(rows).flatMap((stretch) =>
-    at(stretch, 0).mark === 'same'
-      ? stretch
-      : alignBy(beforeOf(stretch), afterOf(stretch), keyOf).map((row): Aligned<T> =>
-          row.mark === 'same' ? { ...row, mark: 'changed' } : row,
-        ),
+    at(stretch, 0).mark === 'same' ? stretch : alignBy(beforeOf(stretch), afterOf(stretch), keyOf).map(marked),
   );
 }

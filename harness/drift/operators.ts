@@ -1,6 +1,7 @@
 import type { PlanNode } from '../../src/explain/tree.js';
 import { at } from '../../src/plan/collections.js';
 import { nodesOf, valuesOf } from '../policy/plan-facts.js';
+import type { Likeness } from './align.js';
 
 /** What an operator does, whatever its engine calls it. */
 export type OperatorKind =
@@ -66,3 +67,8 @@ export const sameShape = (a: PlanNode, b: PlanNode): boolean =>
   identityOf(a) === identityOf(b) &&
   a.children.length === b.children.length &&
   a.children.every((child, index) => sameShape(child, at(b.children, index)));
+
+export const OPERATOR_LIKENESS: Likeness<PlanNode> = {
+  kind: (node) => node.operator + sourceOf(node),
+  isMobile: (node) => kindOf(node) === 'filter',
+};

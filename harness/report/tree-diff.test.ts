@@ -16,6 +16,11 @@ it('does not mark the operators that an added one only shifts', () => {
   expect(diff).toEqual(['  Sort', '+   Filter', '      Join', '        Scan']);
 });
 
+it('takes the filter to have moved, and not the join', () => {
+  const diff = unifiedDiff(['Join', '  Filter', '    Scan'], ['Filter', '  Join', '    Scan'], plain);
+  expect(diff).toEqual(['+ Filter', '    Join', '-   Filter', '      Scan']);
+});
+
 it('shows a change of indentation when there is no other', () => {
   expect(unifiedDiff(['A', '  B', '  C'], ['A', '  B', '    C'], plain)).toEqual(['  A', '    B', '-   C', '+     C']);
 });

@@ -1,6 +1,6 @@
 import picocolors from 'picocolors';
 import { at, partition } from '../../src/plan/collections.js';
-import { align, stretchesOf, type Aligned } from '../drift/align.js';
+import { align, stretchesOf, type Aligned, type Likeness } from '../drift/align.js';
 import { plural } from '../drift/wording.js';
 import { printable } from './printable.js';
 import { focus } from './focus.js';
@@ -37,10 +37,15 @@ function lineOf(whole: string): Line {
   return { indent: whole.search(/\S|$/), text };
 }
 
+const LINE_LIKENESS: Likeness<Line> = {
+  // The operator with its table, or the name of a count.
+  kind: ({ text }) => /^.*?(?= \S+=|: |$)(?: table=\S+)?/.exec(text)?.[0] ?? text,
+  isMobile: ({ text }) => /^filter/i.test(text),
+};
+
 /** An operator that comes or goes shifts all below it, so indentation counts only when nothing else differs. */
 function alignLines(before: readonly Line[], after: readonly Line[]): Aligned<Line>[] {
-  const head = ({ text }: Line): string => /^.*?(?= \S+=|: |$)(?: table=\S+)?/.exec(text)?.[0] ?? text;
-  const rows = align(before, after, ({ text }) => text, head);
+  const rows = align(before, after, ({ text }) => text, LINE_LIKENESS);
   return rows.some(({ mark }) => mark !== 'same')
     ? rows
     : align(before, after, ({ indent, text }) => `${indent} ${text}`);

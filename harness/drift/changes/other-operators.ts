@@ -3,7 +3,7 @@ import { groupBy } from '../../../src/plan/collections.js';
 import { nodesOf, valuesOf } from '../../policy/plan-facts.js';
 import { align } from '../align.js';
 import { withoutQualifiers, withoutType } from '../expression-text.js';
-import { identityOf, kindOf, sourceOf, type OperatorKind } from '../operators.js';
+import { identityOf, kindOf, OPERATOR_LIKENESS, type OperatorKind } from '../operators.js';
 import { pairUp } from '../pairing.js';
 import { plural, rewording, shorten, someOf } from '../wording.js';
 import type { Change } from './change.js';
@@ -65,7 +65,7 @@ function countChanges(before: readonly PlanNode[], after: readonly PlanNode[]): 
 
 function changesThrough(lens: Lens, before: PlanNode, after: PlanNode): Change[] {
   const [was, is] = [nodesOf(before), nodesOf(after)];
-  const rows = align(was, is, identityOf, (node) => node.operator + sourceOf(node));
+  const rows = align(was, is, identityOf, OPERATOR_LIKENESS);
   return [
     ...countChanges(was.filter(lens.showsOperator), is.filter(lens.showsOperator)),
     ...rows.flatMap((row) => (row.mark === 'changed' ? attributeChanges(row.before, row.after, lens) : [])),

@@ -11,7 +11,7 @@ if (!chromiumPath)
 
 const FILES = {
   ...AWKWARD_FILES,
-  'planlock.yaml': 'data: data\nvariants: { on: { disable: [reorder-joins] } }',
+  'planlock.yaml': 'data: data\nvariants: { on: { enable: [share-subplans], disable: [reorder-joins] } }',
   'queries/twice.sql': `with c as (select a, count(*) as n from t group by a)
     select * from c join c as d on c.n = d.n join u on u.id = c.a where b > 'a'`,
 };

@@ -1,7 +1,7 @@
 import type { PlanNode } from '../../../src/explain/tree.js';
 import { at } from '../../../src/plan/collections.js';
 import { align, stretchesOf, type Aligned } from '../../drift/align.js';
-import { identityOf, sameShape, sourceOf } from '../../drift/operators.js';
+import { identityOf, OPERATOR_LIKENESS, sameShape } from '../../drift/operators.js';
 import { plural } from '../../drift/wording.js';
 import { printNode } from '../../golden/tree-text.js';
 import { focus } from '../focus.js';
@@ -22,13 +22,12 @@ const placedIn = (node: PlanNode, depth = 0): Placed[] => [
 
 /** Estimates count only when nothing else differs, as one changed operator moves all of those above it. */
 export function alignPlans(before: PlanNode, after: PlanNode): Row[] {
+  const { kind, isMobile } = OPERATOR_LIKENESS;
   const identity = sameShape(before, after) ? printNode : identityOf;
-  return align(
-    placedIn(before),
-    placedIn(after),
-    ({ node }) => identity(node),
-    ({ node }) => node.operator + sourceOf(node),
-  );
+  return align(placedIn(before), placedIn(after), ({ node }) => identity(node), {
+    kind: ({ node }) => kind(node),
+    isMobile: ({ node }) => isMobile(node),
+  });
 }
 
 const detailOf = (node: PlanNode): string => printNode({ ...node, operator: '_' }).slice(1);
