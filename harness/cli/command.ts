@@ -2,7 +2,7 @@ import type { ExitCode } from '../gate/report.js';
 import type { Flag, FlagValues } from './flags.js';
 import type { Io } from './io.js';
 
-export interface Invocation<Flags> {
+interface Invocation<Flags> {
   /** The positional arguments. */
   readonly args: readonly string[];
   readonly flags: Flags;

@@ -5,7 +5,7 @@ import { InputError } from '../../src/plan/errors.js';
 import { reasonOf } from '../gate/failure.js';
 import type { Surroundings } from '../gate/session.js';
 
-export type OutputStream = Writable & { readonly isTTY?: boolean; readonly columns?: number };
+type OutputStream = Writable & { readonly isTTY?: boolean; readonly columns?: number };
 
 /** All that a command knows of its process, so that a test can stand in for it. */
 export interface Io extends Surroundings {

@@ -51,6 +51,14 @@ test('counts that cannot be had are an error, and --no-eval says that it skips t
   });
 });
 
+test('expectations of variants that did not run are named', async () => {
+  const suite = smallSuite(caseFile(REPEATED, `{ fires: [${MEMOIZE}], evaluations: { udf: { none: 10 } } }`));
+  expect((await suite.json('update', 'q', '--variant', 'off')).cases[0]?.warnings).toEqual([
+    'what is expected of "on" is not checked, because that variant did not run',
+    'what is expected of "none" is not checked, because that variant did not run',
+  ]);
+});
+
 test('the golden of an expected integrity failure holds its message', async () => {
   const suite = await lockedSuite(caseFile(NARROWED, '{ invalid: nullability }'));
   expect(suite.read('golden/builtin/q.on.plan')).toMatch(/^invalid\n {2}integrity check "nullability" failed.*u\.id/m);

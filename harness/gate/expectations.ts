@@ -49,7 +49,7 @@ async function unmetFirings(planner: Planner, testCase: Case, attempt: Attempt, 
   return unmet;
 }
 
-export function expectedCounts({ expect }: Case, variant: string): [name: string, count: number][] {
+function expectedCounts({ expect }: Case, variant: string): [name: string, count: number][] {
   return Object.entries(expect.evaluations ?? {}).flatMap(([name, byVariant]) =>
     Object.entries(byVariant)
       .filter(([key]) => key === variant)
@@ -97,4 +97,24 @@ export async function unmetExpectations(
   }
   const firings = await unmetFirings(planner, testCase, attempt, planned);
   return noEval ? firings : [...firings, ...unmetCounts(planner, testCase, attempt, planned)];
+}
+
+/** Warnings for the expectations that this run leaves out. Those of variants that did not run go on the first that did. */
+export function skippedExpectations(
+  { variants, allVariants }: Planner,
+  testCase: Case,
+  variant: string,
+  noEval: boolean,
+): string[] {
+  const { fires = [], notFires = [] } = testCase.expect;
+  const hasCounts = (name: string): boolean => expectedCounts(testCase, name).length > 0;
+  const hasFirings = (name: string): boolean =>
+    fires.length + notFires.length > 0 && name === mainVariant(allVariants).name;
+  const notRun = variant === variants[0]?.name ? allVariants.filter((other) => !variants.includes(other)) : [];
+  return [
+    ...(noEval && hasCounts(variant) ? ['expect.evaluations is not checked under --no-eval'] : []),
+    ...notRun
+      .filter(({ name }) => hasCounts(name) || hasFirings(name))
+      .map(({ name }) => `what is expected of "${name}" is not checked, because that variant did not run`),
+  ];
 }

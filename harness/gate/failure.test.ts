@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { EvaluationError } from '../../src/plan/errors.js';
 import { failureOf } from './failure.js';
 
 const thrownBy = (action: () => unknown): unknown => {
@@ -11,7 +12,8 @@ const thrownBy = (action: () => unknown): unknown => {
 const recurse = (): number => recurse() + 1;
 
 test.each([
-  [thrownBy(recurse), 'the query or its plan is nested too deeply'],
+  [thrownBy(recurse), 'q.sql:2:1: the query or its plan is nested too deeply'],
+  [new EvaluationError('division by zero'), 'q.sql:2:1: division by zero'],
   [new RangeError('no item 3'), 'internal error: RangeError: no item 3'],
   ['text', 'internal error: text'],
 ])('%s is an error at the start of its case', (error, message) => {

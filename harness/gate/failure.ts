@@ -1,5 +1,5 @@
 import { getSystemErrorMap } from 'node:util';
-import { messageOf, PlanlockError } from '../../src/plan/errors.js';
+import { EvaluationError, messageOf, PlanlockError } from '../../src/plan/errors.js';
 import { positionOf, type Span } from '../../src/plan/source.js';
 import { InvalidPlanError } from '../engines/engine.js';
 import type { CaseResult } from './report.js';
@@ -24,7 +24,11 @@ export function describeError(error: unknown): string {
 /** What a thrown error makes of a case that starts at `span`. */
 export function failureOf(error: unknown, span?: Span): Failure {
   const where = (error instanceof PlanlockError ? error.span : undefined) ?? span;
-  const failure = { message: describeError(error), ...(where && { position: positionOf(where) }) };
+  const position = where && positionOf(where);
+  // These come from deep inside the engine, which no longer knows the file.
+  const lacksPlace = (error instanceof EvaluationError && !error.span) || isStackOverflow(error);
+  const place = position && lacksPlace ? `${position.file}:${position.line}:${position.column}: ` : '';
+  const failure = { message: place + describeError(error), ...(position && { position }) };
   return error instanceof InvalidPlanError
     ? { status: 'invalid', ...failure, integrity: error.failure }
     : { status: 'error', ...failure };

@@ -1,7 +1,7 @@
 import { positionOf } from '../../src/plan/source.js';
 import type { Case } from '../suite/case.js';
 import { attemptCase, disagreementIn, factsOf } from './attempt.js';
-import { checkExpectationNames, expectedCounts } from './expectations.js';
+import { checkExpectationNames, skippedExpectations } from './expectations.js';
 import { failureOf } from './failure.js';
 import { judge, type Trial, type Verdict } from './judge.js';
 import { checkOutcome, updateOutcome, withheldOutcome, type Outcome } from './outcomes.js';
@@ -65,12 +65,12 @@ function detailsOf(
 }
 
 function resultOf(judged: Judged, outcome: Outcome, task: Task): CaseResult {
-  const { testCase, attempt, noEval } = judged.trial;
+  const { session, testCase, attempt, noEval } = judged.trial;
   const facts = factsOf(testCase, attempt);
-  const skipsCounts = noEval && expectedCounts(testCase, attempt.variant).length > 0;
+  const skipped = skippedExpectations(session, testCase, attempt.variant, noEval);
   return {
     ...facts,
-    ...(skipsCounts && { warnings: [...(facts.warnings ?? []), 'expect.evaluations is not checked under --no-eval'] }),
+    ...(skipped.length > 0 && { warnings: [...(facts.warnings ?? []), ...skipped] }),
     ...(outcome.status !== 'pass' && outcome.status !== 'written' && { position: positionOf(testCase.span) }),
     ...outcome,
     ...(task.detailed && detailsOf(judged, outcome)),

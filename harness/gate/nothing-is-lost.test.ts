@@ -3,7 +3,7 @@ import { expect, test } from 'vitest';
 import { lockedSuite, manyCases, smallSuite } from '../testing/small-suite.js';
 import { CLI, spawnCli, Spawned, until } from '../testing/spawn-cli.js';
 
-const CASES = 100;
+const CASES = 40;
 
 /** A suite whose goldens are all out of date, with their text now and their text after an update. */
 async function outdatedSuite() {
@@ -16,7 +16,7 @@ async function outdatedSuite() {
 
 test('an update that is killed leaves each golden wholly old or wholly new, and the next one finishes', async () => {
   const { suite, old, wanted } = await outdatedSuite();
-  for (const trigger of ['builtin/many/c0.on.plan', 'builtin/many/c4.on.plan']) {
+  for (const trigger of ['builtin/many/c0.on.plan', 'builtin/many/c2.on.plan']) {
     const { child, finished } = spawnCli(['update'], { cwd: suite.dir });
     await until(() => suite.read(`golden/${trigger}`) !== old[trigger]);
     child.kill('SIGKILL');

@@ -4,7 +4,7 @@ import type { Planner } from './session.js';
 import { heedSignals } from './signals.js';
 import type { Progress } from './task.js';
 
-export interface RuleUsage {
+interface RuleUsage {
   /** By rule, the cases whose plan it changed in any selected variant. Absent when that is not known. */
   readonly firedIn?: ReadonlyMap<string, number>;
   /** The cases and files that could not be planned, and so count for no rule. */

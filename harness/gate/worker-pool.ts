@@ -4,7 +4,7 @@ import type * as Worker from './worker.js';
 
 type Job = 'runBatch' | 'runRound';
 
-export interface WorkerPool {
+interface WorkerPool {
   run<Name extends Job>(name: Name, request: Parameters<(typeof Worker)[Name]>[0]): ReturnType<(typeof Worker)[Name]>;
 }
 

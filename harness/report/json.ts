@@ -9,7 +9,7 @@ export const REPORT_VERSION = 1;
 type Integrity = NonNullable<CaseResult['integrity']>;
 
 /** A result with its counts spread out, its goldens as their text, and other plans as their lines. */
-export interface JsonCase extends Omit<CaseResult, 'counts' | 'expected' | 'actual' | 'integrity' | 'steps'> {
+interface JsonCase extends Omit<CaseResult, 'counts' | 'expected' | 'actual' | 'integrity' | 'steps'> {
   readonly evaluations?: Readonly<Record<string, number>>;
   readonly work?: Work;
   readonly expected?: string;

@@ -8,7 +8,7 @@ import { printMermaid } from './mermaid.js';
 
 export const EXPLAIN_FORMATS = ['text', 'json', 'yaml', 'substrait', 'mermaid'] as const;
 
-export interface Explanation {
+interface Explanation {
   readonly id: string;
   readonly variant: string;
   readonly engine: string;

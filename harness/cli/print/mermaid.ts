@@ -1,5 +1,6 @@
 import type { PlanNode } from '../../../src/explain/tree.js';
 import { shorten } from '../../drift/wording.js';
+import { nodesOf } from '../../policy/plan-facts.js';
 import { printable } from '../../report/printable.js';
 
 const LINE_WIDTH = 80;
@@ -16,8 +17,6 @@ function labelOf({ operator, attributes }: PlanNode): string {
   const details = Object.entries(attributes).map(([key, value]) => `${key} = ${[value].flat().join(', ')}`);
   return [operator, ...details].map(escape).join('<br>');
 }
-
-const nodesOf = (node: PlanNode): PlanNode[] => [node, ...node.children.flatMap(nodesOf)];
 
 /** A flowchart in which rows flow upward. Dotted arrows lead from a shared subplan to its readers. */
 export function printMermaid(root: PlanNode): string {

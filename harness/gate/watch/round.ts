@@ -9,7 +9,7 @@ import type { Session } from '../session.js';
 import type { Task } from '../task.js';
 
 /** Digests of what a case's result depends on, but for the config and the plugins. */
-export interface Fingerprint {
+interface Fingerprint {
   /** The case as written, and its goldens. */
   readonly files: string;
   /** The part of the schema and data that it reads. Finding that takes planning. */
