@@ -74,10 +74,20 @@ const freeVariable: Form = ([type, extra], _, { context }) =>
     ? { kind: 'variable', id: context.ids.next(), type: readType(type.value, context), nullable: true }
     : undefined;
 
+/** A rule that drops a branch leaves its CASE or COALESCE with a wider type than SQL would give the rest. */
+const typed: Form = ([value, type, extra], bind, { context }) => {
+  if (!value || type?.kind !== 'string' || extra) return undefined;
+  const expr = bind(value);
+  return expr.kind === 'case' || expr.kind === 'coalesce'
+    ? { ...expr, type: readType(type.value, context) }
+    : undefined;
+};
+
 const FORMS = new Map<string, readonly [form: Form, usage: string]>([
   ['ref', [ref, 'ref(column, nullable => false)']],
   ['outer_ref', [outerRef, 'outer_ref(column) or outer_ref(column, levels)']],
   ['let', [letValue, 'let(name, value, body)']],
+  ['typed', [typed, "typed(CASE or COALESCE, 'type')"]],
   ['dangling', [dangling, 'dangling(column)']],
   ['free_variable', [freeVariable, "free_variable('type')"]],
 ]);

@@ -32,7 +32,7 @@ test('generated queries import again with the same rows', () => {
       else expectRoundTrip(query);
     }
   });
-  fc.assert(property, { seed: 1, numRuns: Number(process.env.RUNS ?? 100) });
+  fc.assert(property, { seed: 1, numRuns: 100 });
 });
 
 test('a call of every function imports again with the same value', () => {

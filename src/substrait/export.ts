@@ -1,12 +1,14 @@
+import { castTo } from '../catalog/coercion.js';
 import { at } from '../plan/collections.js';
 import { isDeterministicPlan } from '../plan/contents.js';
 import { LimitError } from '../plan/errors.js';
 import type { Id } from '../plan/ids.js';
 import { LIMITS } from '../plan/limits.js';
+import { refTo } from '../plan/make-expr.js';
 import { project } from '../plan/make-plan.js';
 import type { Plan, Query, Reference, SharedPlan } from '../plan/operators.js';
 import { idsAfter } from '../plan/references.js';
-import { schemaOf } from '../plan/schema.js';
+import { columnsById, schemaOf } from '../plan/schema.js';
 import { inputsOf } from '../plan/walk-plan.js';
 import { fieldReference, type InputRecord, type WriteContext } from './write/context.js';
 import { cannotExport, Declarations, type Message } from './write/declarations.js';
@@ -66,7 +68,12 @@ class Exporter {
     const { input, columns, view } = this.query.root;
     if (view) cannotExport('it has no materialized views');
     const ids = idsAfter(this.query);
-    const items = columns.map(({ name, expr }) => ({ id: expr.kind === 'column' ? expr.id : ids.next(), name, expr }));
+    const items = columns.map(({ name, expr: declared }) => {
+      // The result keeps the type that it was bound with, though a rule may have narrowed its input's.
+      const column = declared.kind === 'column' ? columnsById(input).get(declared.id) : undefined;
+      const expr = column ? castTo(refTo(column), declared.type) : declared;
+      return { id: expr.kind === 'column' ? expr.id : ids.next(), name, expr };
+    });
     return { input: this.relation(project(input, items), idsOf(items), []), names: columns.map(({ name }) => name) };
   }
 

@@ -102,6 +102,11 @@ test.each<[string, unknown, string[]]>([
     ['2|1|1', '5|2|1', 'NULL|1|1', 'NULL|4|0'],
   ],
   [
+    'the index of a grouping that repeats',
+    { aggregate: { input: U, groupings: [{}, {}], measures: [{ measure: invoke('count', []) }] } },
+    ['4|0', '4|1'],
+  ],
+  [
     'an integer average',
     { aggregate: { input: T, measures: [{ measure: invoke('avg', [field(2)], { outputType: I32 }) }] } },
     ['1'],
@@ -245,6 +250,6 @@ test('a mutated plan is refused with its place, or is valid and runs', () => {
     refusalOf(() => run(query));
     accepted++;
   });
-  fc.assert(property, { seed: 1, numRuns: Number(process.env.RUNS ?? 2000) });
+  fc.assert(property, { seed: 1, numRuns: 2000 });
   expect(accepted).toBeGreaterThan(200);
 });

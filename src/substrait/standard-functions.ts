@@ -1,4 +1,3 @@
-import { groupBy } from '../plan/collections.js';
 import type { Literal } from '../plan/expressions.js';
 import { literal } from '../plan/make-expr.js';
 import { BIGINT, INTEGER, TEXT, type SqlType } from '../plan/types.js';
@@ -6,7 +5,7 @@ import { BIGINT, INTEGER, TEXT, type SqlType } from '../plan/types.js';
 /** A function of the standard extensions that means what one of ours does. */
 export interface StandardFunction {
   readonly name: string;
-  readonly ours: string;
+  readonly ours: readonly string[];
   /** By extension, the signatures that export may use, separated by spaces. Import takes any that ours accepts. */
   readonly signatures: Readonly<Record<string, string>>;
   /** Its one parameter repeats. */
@@ -23,21 +22,18 @@ export interface StandardFunction {
   readonly returns?: SqlType;
 }
 
+type Signatures = StandardFunction['signatures'];
 type Extras = Omit<StandardFunction, 'name' | 'ours' | 'signatures'>;
 
-const entry = (
-  name: string,
-  ours: string,
-  signatures: StandardFunction['signatures'],
-  extras?: Extras,
-): StandardFunction => ({
+/** `ours` lists the names that we know the function by. Import uses the first. */
+const entry = (name: string, ours: string, signatures: Signatures, extras?: Extras): StandardFunction => ({
   name,
-  ours,
+  ours: ours.split(' '),
   signatures,
   ...extras,
 });
 
-const alike = (names: string, signatures: StandardFunction['signatures'], extras?: Extras): StandardFunction[] =>
+const alike = (names: string, signatures: Signatures, extras?: Extras): StandardFunction[] =>
   names.split(' ').map((name) => entry(name, name, signatures, extras));
 
 const NUMBERS = { arithmetic: 'i16 i32 i64 fp32 fp64', arithmetic_decimal: 'dec' };
@@ -45,6 +41,8 @@ const INTEGER_PAIRS = 'i16_i16 i32_i32 i64_i64';
 const NUMBER_PAIRS = { arithmetic: `${INTEGER_PAIRS} fp32_fp32 fp64_fp64`, arithmetic_decimal: 'dec_dec' };
 const SHIFTED_TIMES = { datetime: 'pts_iday pts_iyear ptstz_iday' };
 const DOUBLE = { arithmetic: 'fp64' };
+const FRACTIONS = { rounding: 'fp64', rounding_decimal: 'dec' };
+const ONE_STRING = { string: 'str' };
 const TWO_STRINGS = { string: 'str_str' };
 
 const numeric = (): StandardFunction[] => [
@@ -53,9 +51,9 @@ const numeric = (): StandardFunction[] => [
   entry('multiply', '*', NUMBER_PAIRS),
   entry('divide', '/', NUMBER_PAIRS),
   entry('negate', '-', NUMBERS),
-  ...['%', 'mod'].map((ours) => entry('modulus', ours, { arithmetic: INTEGER_PAIRS, arithmetic_decimal: 'dec_dec' })),
-  ...['power', '^'].map((ours) => entry('power', ours, { arithmetic: 'fp64_fp64' })),
-  ...['abs', '@'].map((ours) => entry('abs', ours, NUMBERS)),
+  entry('modulus', '% mod', { arithmetic: INTEGER_PAIRS, arithmetic_decimal: 'dec_dec' }),
+  entry('power', 'power pow ^', { arithmetic: 'fp64_fp64' }),
+  entry('abs', 'abs @', NUMBERS),
   ...alike('sqrt exp sign sin cos tan asin acos atan radians degrees', DOUBLE),
   entry('atan2', 'atan2', { arithmetic: 'fp64_fp64' }),
   entry('bitwise_not', '~', { arithmetic: 'i16 i32 i64' }),
@@ -64,9 +62,10 @@ const numeric = (): StandardFunction[] => [
   entry('bitwise_xor', '#', { arithmetic: INTEGER_PAIRS }),
   entry('shift_left', '<<', { arithmetic: 'i32_i32 i64_i32' }),
   entry('shift_right', '>>', { arithmetic: 'i32_i32 i64_i32' }),
-  ...alike('ln log10', { logarithmic: 'fp64' }),
-  entry('log10', 'log', { logarithmic: 'fp64' }),
-  ...alike('ceil floor', { rounding: 'fp64', rounding_decimal: 'dec' }),
+  entry('ln', 'ln', { logarithmic: 'fp64' }),
+  entry('log10', 'log10 log', { logarithmic: 'fp64' }),
+  entry('ceil', 'ceil ceiling', FRACTIONS),
+  entry('floor', 'floor', FRACTIONS),
   entry(
     'round',
     'round',
@@ -83,52 +82,57 @@ const numeric = (): StandardFunction[] => [
 ];
 
 const textual = (): StandardFunction[] => [
-  entry('concat', '||', { string: 'str' }, { variadic: true, options: { null_handling: 'ACCEPT_NULLS' } }),
-  entry('concat', 'concat', { string: 'str' }, { variadic: true, options: { null_handling: 'IGNORE_NULLS' } }),
+  entry('concat', '||', ONE_STRING, { variadic: true, options: { null_handling: 'ACCEPT_NULLS' } }),
+  entry('concat', 'concat', ONE_STRING, { variadic: true, options: { null_handling: 'IGNORE_NULLS' } }),
   entry('like', 'like', TWO_STRINGS, { options: { case_sensitivity: 'CASE_SENSITIVE' } }),
   entry('like', 'ilike', TWO_STRINGS, { options: { case_sensitivity: 'CASE_INSENSITIVE' } }),
   entry(
     'substring',
-    'substring',
+    'substring substr',
     { string: 'str_i32 str_i32_i32' },
     { options: { negative_start: 'LEFT_OF_BEGINNING' } },
   ),
   entry('starts_with', 'starts_with', TWO_STRINGS),
-  entry('strpos', 'position', TWO_STRINGS, { returns: BIGINT }),
-  entry('char_length', 'length', { string: 'str' }, { returns: BIGINT }),
-  entry('octet_length', 'octet_length', { string: 'str' }, { returns: BIGINT }),
+  entry('strpos', 'position strpos instr', TWO_STRINGS, { returns: BIGINT }),
+  entry('char_length', 'length char_length character_length', ONE_STRING, { returns: BIGINT }),
+  entry('octet_length', 'octet_length', ONE_STRING, { returns: BIGINT }),
   entry('replace', 'replace', { string: 'str_str_str' }),
   entry('repeat', 'repeat', { string: 'str_i64' }),
-  entry('trim', 'btrim', TWO_STRINGS, { omitted: literal(' ', TEXT) }),
+  entry('trim', 'btrim trim', TWO_STRINGS, { omitted: literal(' ', TEXT) }),
   ...alike('ltrim rtrim', TWO_STRINGS, { omitted: literal(' ', TEXT) }),
   ...alike('lpad rpad', { string: 'str_i32_str' }, { omitted: literal(' ', TEXT) }),
   ...alike('left right', { string: 'str_i32' }),
-  ...alike('lower upper initcap reverse', { string: 'str' }),
+  entry('lower', 'lower lcase', ONE_STRING),
+  entry('upper', 'upper ucase', ONE_STRING),
+  ...alike('initcap reverse', ONE_STRING),
 ];
 
-function extraction(unit: string, component: string, datetime: string): StandardFunction {
-  const enums = datetime.startsWith('req_req') ? [component, 'ONE'] : [component];
-  return entry('extract', 'extract', { datetime }, { unit, enums, returns: BIGINT });
-}
+const COUNTED = 'req_req_date req_req_pts';
 
-const extractions = (): StandardFunction[] => [
-  ...Object.entries({ year: 'YEAR', isoyear: 'ISO_YEAR' }).map(([unit, name]) =>
-    extraction(unit, name, 'req_date req_pts'),
-  ),
-  ...Object.entries({ hour: 'HOUR', minute: 'MINUTE' }).map(([unit, name]) => extraction(unit, name, 'req_pts req_pt')),
-  ...Object.entries({
-    quarter: 'QUARTER',
-    month: 'MONTH',
-    day: 'DAY',
-    doy: 'DAY_OF_YEAR',
-    isodow: 'MONDAY_DAY_OF_WEEK',
-    week: 'ISO_WEEK',
-  }).map(([unit, name]) => extraction(unit, name, 'req_req_date req_req_pts')),
+/** Our unit, the standard's component and signatures, and our functions that extract that unit alone. */
+const COMPONENTS: readonly (readonly [unit: string, component: string, signatures: string, shorthands?: string])[] = [
+  ['year', 'YEAR', 'req_date req_pts', 'year'],
+  ['isoyear', 'ISO_YEAR', 'req_date req_pts'],
+  ['quarter', 'QUARTER', COUNTED, 'quarter'],
+  ['month', 'MONTH', COUNTED, 'month'],
+  ['week', 'ISO_WEEK', COUNTED],
+  ['day', 'DAY', COUNTED, 'day dayofmonth'],
+  ['doy', 'DAY_OF_YEAR', COUNTED],
+  ['isodow', 'MONDAY_DAY_OF_WEEK', COUNTED],
+  ['hour', 'HOUR', 'req_pts req_pt', 'hour'],
+  ['minute', 'MINUTE', 'req_pts req_pt', 'minute'],
 ];
 
-const spread = (name: string, ours: string): StandardFunction[] => [
-  entry(name, `${ours}_samp`, { arithmetic: 'req_fp64' }, { enums: ['SAMPLE'] }),
-  entry(name, `${ours}_pop`, { arithmetic: 'req_fp64' }, { enums: ['POPULATION'] }),
+const extractions = (): StandardFunction[] =>
+  COMPONENTS.flatMap(([unit, component, datetime, shorthands]) => {
+    const extras = { enums: datetime === COUNTED ? [component, 'ONE'] : [component], returns: BIGINT };
+    const general = entry('extract', 'extract date_part', { datetime }, { ...extras, unit });
+    return shorthands ? [general, entry('extract', shorthands, { datetime }, extras)] : general;
+  });
+
+const spread = (name: string, sample: string, population: string): StandardFunction[] => [
+  entry(name, sample, { arithmetic: 'req_fp64' }, { enums: ['SAMPLE'] }),
+  entry(name, population, { arithmetic: 'req_fp64' }, { enums: ['POPULATION'] }),
 ];
 
 /** A `bigint` is summed, and any integer averaged, as a decimal: the standard's integer forms overflow or truncate. */
@@ -137,10 +141,11 @@ const overRows = (): StandardFunction[] => [
   entry('sum', 'sum', { arithmetic: 'i16 i32 fp64', arithmetic_decimal: 'dec' }),
   entry('avg', 'avg', { ...DOUBLE, arithmetic_decimal: 'dec' }),
   ...alike('min max', { ...NUMBERS, datetime: 'date pt pts ptstz' }),
-  ...spread('std_dev', 'stddev'),
-  ...spread('variance', 'var'),
+  ...spread('std_dev', 'stddev_samp stddev', 'stddev_pop'),
+  ...spread('variance', 'var_samp variance', 'var_pop'),
   entry('corr', 'corr', { arithmetic: 'fp64_fp64' }),
-  ...alike('bool_and bool_or', { boolean: 'bool' }),
+  entry('bool_and', 'bool_and every', { boolean: 'bool' }),
+  entry('bool_or', 'bool_or', { boolean: 'bool' }),
   entry('string_agg', 'string_agg', TWO_STRINGS),
   ...alike('row_number rank dense_rank percent_rank cume_dist', { arithmetic: '' }),
   entry('ntile', 'ntile', { arithmetic: 'i32' }),
@@ -162,9 +167,10 @@ const standardFunctions = (): StandardFunction[] => [
   ...lists(),
 ];
 
-const indexes: Partial<Record<'name' | 'ours', ReadonlyMap<string, readonly StandardFunction[]>>> = {};
+let table: readonly StandardFunction[] | undefined;
 
-/** The functions with that standard name, or with that name of ours. */
-export function standardFunctionsBy(key: 'name' | 'ours', name: string): readonly StandardFunction[] {
-  return (indexes[key] ??= groupBy(standardFunctions(), (fn) => fn[key])).get(name) ?? [];
-}
+export const standardFunctionsNamed = (name: string): StandardFunction[] =>
+  (table ??= standardFunctions()).filter((fn) => fn.name === name);
+
+export const standardFunctionsFor = (ours: string): StandardFunction[] =>
+  (table ??= standardFunctions()).filter((fn) => fn.ours.includes(ours));

@@ -21,7 +21,7 @@ const EXAMPLES = {
 type CallKind = keyof typeof EXAMPLES;
 
 /** GROUPING gives an integer, with one bit a key. */
-const GROUPING_KEYS = 31;
+export const GROUPING_KEYS = 31;
 
 const isOfKind = <Kind extends CallKind>(expr: Expr, kind: Kind): expr is ExprOf<Kind> => expr.kind === kind;
 

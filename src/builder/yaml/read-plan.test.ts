@@ -119,6 +119,7 @@ test.each([
   ['filter: { condition: true, input: t }', 'expected a plan'],
   ['scan: t, alias: x', '"alias" stands beside "scan"'],
   ['scan: nn', 'table "nn" does not exist. Did you mean "n"?'],
+  [`filter: { condition: , ${T} }`, 'a value is missing here'],
   ['scan: recent', '"recent" is a view'],
   ['scan: { table: n, columns: [cent] }', 'column "cent" does not exist. Did you mean "cents"?'],
   [`filter: { condition: a, ${T} }`, 'expected type boolean, but the expression has type integer'],
@@ -136,7 +137,7 @@ test.each([
   [`aggregate: { keys: [a], grouping-sets: [[b]], ${T} }`, 'column "b" does not exist'],
   [`limit: { count: -1, ${T} }`, 'expected a whole number, 0 or more'],
   ['values: { rows: [[1], [2, 3]] }', 'a row has 2 values for 1 column'],
-  ['values: { columns: [n intger], rows: [[1]] }', 'type "intger" does not exist. Did you mean "integer"?'],
+  ['values: { columns: [n intger], rows: [[1]] }', 'Did you mean "integer"?'],
   ['union: { inputs: [{ scan: t }, { scan: u }] }', 'needs 4 columns, but input 2 has 3 columns'],
   [`filter: { condition: true, subqueries: { s: { scan: u } }, ${T} }`, 'no expression reads the subquery "s"'],
   [`filter: { condition: a in (table s), subqueries: { s: { scan: u } }, ${T} }`, 'has 3 columns, not 1'],
@@ -170,6 +171,6 @@ test('a mutated plan is refused or read, and can then be checked and printed', (
       });
     },
   );
-  fc.assert(property, { seed: 1, numRuns: Number(process.env.RUNS ?? 1000) });
+  fc.assert(property, { seed: 1, numRuns: 1000 });
   expect(read).toBeGreaterThan(50);
 });

@@ -10,7 +10,7 @@ import { visitExpr } from '../../plan/walk-expr.js';
 import type { Label } from '../clauses.js';
 import { columnsSeen } from '../columns.js';
 import { labelFor } from '../expressions.js';
-import { withReadableLiterals, writeLiteral } from './write-literals.js';
+import { printable, writeLiteral } from './write-types.js';
 import { positionIn, unwritable, writeColumn, writeFunctionName, writeLabel } from './write-names.js';
 
 type Declared = Pick<Column, 'type' | 'nullable'>;
@@ -78,7 +78,7 @@ export class ExpressionWriter {
       this.variables.set(node.parameter.id, node.parameter);
       this.lambdaNames.add(node.name.toLowerCase());
     });
-    return withReadableLiterals(expr);
+    return printable(expr);
   }
 
   /** Whether the printer may give a variable this name, which would hide a column's. */

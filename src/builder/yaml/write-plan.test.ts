@@ -26,7 +26,7 @@ test('generated queries read back', () => {
     expectRoundTrip(fromSql(sql));
     expectRoundTrip(optimized(fromSql(sql)));
   });
-  fc.assert(property, { seed: 1, numRuns: Number(process.env.RUNS ?? 100) });
+  fc.assert(property, { seed: 1, numRuns: 100 });
 });
 
 test('a call of every function reads back', () => {

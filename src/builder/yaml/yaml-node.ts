@@ -46,6 +46,7 @@ export class YamlNode {
 
   text(): Snippet {
     const snippet = this.document.snippetAt(this.path);
+    if (this.value === null && snippet.text === '') this.fail("a value is missing here. For SQL's NULL, write null.");
     return typeof this.value === 'number' ? snippet : { ...snippet, text: String(this.value) };
   }
 

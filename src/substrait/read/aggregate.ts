@@ -1,18 +1,17 @@
 import { at } from '../../plan/collections.js';
 import type { AggregateCall, Expr } from '../../plan/expressions.js';
 import { expressionKey } from '../../plan/fingerprint.js';
-import type { Id } from '../../plan/ids.js';
 import { LIMITS } from '../../plan/limits.js';
-import { caseWhen, compare, literal, refTo } from '../../plan/make-expr.js';
-import type { Aggregate, Grouping } from '../../plan/operators.js';
+import { refTo } from '../../plan/make-expr.js';
+import type { Aggregate, NamedExpr } from '../../plan/operators.js';
 import { columnOf } from '../../plan/schema.js';
-import { INTEGER } from '../../plan/types.js';
 import type { Common } from './common.js';
 import { computing, define } from './computed.js';
 import type { ReadContext, Relation } from './context.js';
 import { ExpressionReader } from './expressions.js';
 import { asDeclared, resolveFunction, type WrittenCall } from './functions.js';
 import type { JsonNode } from './json-node.js';
+import { withSetIndex } from './set-index.js';
 import { isDistinct } from './windows.js';
 
 interface Keys {
@@ -68,22 +67,6 @@ function readMeasure(node: JsonNode, reader: ExpressionReader): { expr: Aggregat
   return { expr, call };
 }
 
-/** The index of a row's grouping set, worked out from which keys the row lacks. */
-function setIndex(sets: readonly (readonly Id[])[], grouping: Grouping, node: JsonNode): Expr {
-  const masks = sets.map((set) => grouping.keys.reduce((bits, key) => bits * 2 + Number(!set.includes(key)), 0));
-  if (grouping.keys.length > 31 || new Set(masks).size < masks.length) {
-    node
-      .get('groupings')
-      .fail('the index of the grouping is supported only for distinct groupings that differ in at most 31 keys');
-  }
-  const mask = refTo({ ...grouping, type: INTEGER, nullable: false });
-  const branches = masks.map((bits, index) => ({
-    when: compare('=', mask, literal(bits, INTEGER)),
-    then: literal(index, INTEGER),
-  }));
-  return caseWhen(branches.slice(0, -1), literal(masks.length - 1, INTEGER), INTEGER);
-}
-
 export function readAggregate(node: JsonNode, common: Common, context: ReadContext): Relation {
   const input = context.relation(node.required('input'));
   const reader = new ExpressionReader(context, common, [input]);
@@ -95,25 +78,15 @@ export function readAggregate(node: JsonNode, common: Common, context: ReadConte
   const keys = exprs.map((expr, position) => define(expr, position, input.plan, common, context));
   const calls = measures.map(({ expr }, index) => define(expr, keys.length + index, input.plan, common, context));
   const groupingSets = sets.length > 1 ? sets.map((set) => set.map((position) => at(keys, position).id)) : undefined;
-  const grouping = groupingSets &&
-    common.returns(keys.length + calls.length) && {
-      id: context.ids.next(),
-      name: 'grouping',
-      keys: keys.map(({ id }) => id).filter((id) => !groupingSets.every((set) => set.includes(id))),
-    };
-  const plan: Aggregate = {
-    kind: 'aggregate',
-    input: input.plan,
-    keys,
-    calls,
-    groupingSets,
-    groupings: grouping ? [grouping] : [],
-  };
-  const field = ({ id }: { id: Id }): Expr => refTo(columnOf(plan, id));
+  const aggregate: Aggregate = { kind: 'aggregate', input: input.plan, keys, calls, groupingSets, groupings: [] };
+  const indexed =
+    groupingSets && common.returns(keys.length + calls.length) ? withSetIndex(aggregate, context) : undefined;
+  const plan = indexed?.plan ?? aggregate;
+  const field = ({ id }: NamedExpr): Expr => refTo(columnOf(plan, id));
   const direct = [
     ...keys.map(field),
     ...measures.map(({ call }, index) => asDeclared(field(at(calls, index)), call, context.catalog.functions)),
-    ...(grouping ? [setIndex(groupingSets, grouping, node)] : []),
+    ...(indexed ? [indexed.index] : []),
   ];
   return computing(plan, direct, common, context);
 }

@@ -8,7 +8,7 @@ import type { SqlFunction } from '../../plan/functions.js';
 import { LIMITS } from '../../plan/limits.js';
 import { literal } from '../../plan/make-expr.js';
 import { areComparable, INTEGER, isInteger, TEXT, type SqlType } from '../../plan/types.js';
-import { standardFunctionsBy, type StandardFunction } from '../standard-functions.js';
+import { standardFunctionsNamed, type StandardFunction } from '../standard-functions.js';
 import { ownFunctionName } from '../vocabulary.js';
 import type { Declared } from './extensions.js';
 import type { JsonNode } from './json-node.js';
@@ -50,9 +50,10 @@ function meets(fn: StandardFunction, { node, enums }: WrittenCall): boolean {
 
 function ourCall(call: WrittenCall, registry: FunctionRegistry): { name: string; args: readonly Expr[] } {
   const { name, isOurs, enums, args, node } = call;
-  const namesakes = isOurs ? [] : standardFunctionsBy('name', name.toLowerCase());
+  const namesakes = isOurs ? [] : standardFunctionsNamed(name.toLowerCase());
   const standard = namesakes.find((fn) => meets(fn, call));
-  if (standard) return { name: standard.ours, args: standard.unit ? [literal(standard.unit, TEXT), ...args] : args };
+  if (standard)
+    return { name: at(standard.ours, 0), args: standard.unit ? [literal(standard.unit, TEXT), ...args] : args };
   if (enums.length > 0) node.fail(`${name}(${enums.join(', ')}) is not supported`);
   if (node.get('options').items().length > 0) node.get('options').fail(`${name} is not supported with these options`);
   if (namesakes.length > 0) node.fail(`${name} needs an enumeration argument`);

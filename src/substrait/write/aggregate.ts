@@ -3,6 +3,7 @@ import type { Id } from '../../plan/ids.js';
 import type { Aggregate, Grouping, NamedExpr } from '../../plan/operators.js';
 import { columnOf } from '../../plan/schema.js';
 import { BIGINT } from '../../plan/types.js';
+import { groupingBits } from '../vocabulary.js';
 import { fieldReference, type WriteContext } from './context.js';
 import type { Message } from './declarations.js';
 import { emit, idsOf, mappingOf, writeInput, type Draft } from './draft.js';
@@ -29,7 +30,7 @@ const unreadCount = (writer: ExpressionWriter): Message => ({
 /** GROUPING, from the field that gives the index of a row's grouping set. */
 function writeGrouping({ keys }: Grouping, sets: readonly (readonly Id[])[], indexField: number): Message {
   const values = sets.map((set) => ({
-    literal: { i32: keys.reduce((bits, key) => bits * 2 + Number(!set.includes(key)), 0) },
+    literal: { i32: groupingBits(keys, set) },
   }));
   const last = values.pop();
   if (values.length === 0) return { ...last };

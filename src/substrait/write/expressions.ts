@@ -5,6 +5,7 @@ import type { Id } from '../../plan/ids.js';
 import { isNullable } from '../../plan/nullability.js';
 import { schemaOf } from '../../plan/schema.js';
 import type { SqlType } from '../../plan/types.js';
+import { childrenOf } from '../../plan/walk-expr.js';
 import { COMPARISONS, directionName, SET_COMPARISONS } from '../vocabulary.js';
 import { fieldReference, positionsOf, type InputRecord, type WriteContext } from './context.js';
 import { cannotExport, type Message } from './declarations.js';
@@ -12,6 +13,19 @@ import { builtIn, conform, invocationOf, ofOneType, type Invocation } from './fu
 import { writeCast, writeLiteral } from './literals.js';
 import { writeStruct, writeType } from './types.js';
 import { writeWindowCall } from './windows.js';
+
+/** Whether the variable is the first thing that the expression evaluates, as in NULLIF, BETWEEN and a simple CASE. */
+function startsWith(expr: Expr, variable: Id): boolean {
+  if (expr.kind === 'variable') return expr.id === variable;
+  const first = expr.kind === 'with' ? expr.body : childrenOf(expr)[0];
+  return first !== undefined && startsWith(first, variable);
+}
+
+const CONTEXT_VARIABLES = new Map([
+  ['now', 'currentTimestamp'],
+  ['current_timestamp', 'currentTimestamp'],
+  ['current_date', 'currentDate'],
+]);
 
 /** Writes the expressions of one relation. */
 export class ExpressionWriter {
@@ -117,6 +131,8 @@ export class ExpressionWriter {
   }
 
   private call(call: Call): Message {
+    const variable = call.fn.opaque ? undefined : CONTEXT_VARIABLES.get(call.fn.name);
+    if (variable) return { executionContextVariable: { [variable]: Object.values(this.typeOf(call))[0] } };
     if (call.fn.syntax !== 'array' || call.args.length === 0) return this.scalar(invocationOf(call), call);
     return { nested: { list: { values: this.all(call.args) } } };
   }
@@ -146,7 +162,7 @@ export class ExpressionWriter {
 
   /** A lambda's argument may be computed though no branch reads it. So a value that can fail is written where it is read. */
   private withValue({ id, definition, body }: With): Message {
-    if (mayFail(definition) && isDeterministic(definition)) {
+    if (mayFail(definition) && isDeterministic(definition) && !startsWith(body, id)) {
       this.inlined.set(id, definition);
       return this.write(body);
     }

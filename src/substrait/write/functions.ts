@@ -2,7 +2,7 @@ import { castTo, commonType, wideningSteps } from '../../catalog/coercion.js';
 import type { Expr } from '../../plan/expressions.js';
 import { BIGINT, identicalType, isInteger, isString, TEXT, type SqlType } from '../../plan/types.js';
 import { Interval } from '../../plan/values.js';
-import { standardFunctionsBy, type StandardFunction } from '../standard-functions.js';
+import { standardFunctionsFor, type StandardFunction } from '../standard-functions.js';
 import { OWN_URN, ownFunctionName, SHORT_NAMES, standardUrn } from '../vocabulary.js';
 import { intervalKind } from './literals.js';
 
@@ -75,7 +75,7 @@ interface Called {
 
 /** The standard function that means the same, or else the function itself under our URN. A user's is never standard. */
 export function invocationOf({ fn, args, type }: Called): Invocation {
-  for (const standard of fn.opaque ? [] : standardFunctionsBy('ours', fn.name)) {
+  for (const standard of fn.opaque ? [] : standardFunctionsFor(fn.name)) {
     const invocation = asStandard(standard, args, type);
     if (invocation) return invocation;
   }

@@ -1,14 +1,15 @@
-import { coerceForComparison, comparisonType } from '../../catalog/coercion.js';
+import { coerceForComparison, comparisonType, findCommonType } from '../../catalog/coercion.js';
 import { formatValue } from '../../catalog/values/format.js';
 import { numberLiteral } from '../../catalog/values/parse.js';
 import { printExactLiteral, printLiteral } from '../../explain/print-literal.js';
 import type { Expr, Literal } from '../../plan/expressions.js';
 import { sameExpr } from '../../plan/fingerprint.js';
-import { literal } from '../../plan/make-expr.js';
-import { identicalType, isString, TEXT, UNKNOWN } from '../../plan/types.js';
+import type { ScalarFunction } from '../../plan/functions.js';
+import { isNullLiteral, literal } from '../../plan/make-expr.js';
+import { identicalType, isString, TEXT, typeName, UNKNOWN } from '../../plan/types.js';
 import { transformExpr } from '../../plan/walk-expr.js';
 
-// A quoted string takes its type from what stands beside it. So a literal needs a cast in some places and not in others.
+// SQL leaves types to context: a quoted string takes that of what stands beside it, and a CASE that of its branches.
 
 export function writeLiteral(expr: Literal): string {
   return expr.type.kind === 'unknown' ? printLiteral({ ...expr, type: TEXT }) : printExactLiteral(expr);
@@ -30,8 +31,24 @@ function comparedWith(operand: Expr, expr: Expr): Expr {
   return readsBack && operand.kind !== 'literal' ? plain : withType(expr);
 }
 
-/** The expression with its literals in the form that is shortest to print and still reads back the same. */
-export function withReadableLiterals(expr: Expr): Expr {
+/** Only for printing: the reader takes `typed(…)` as a form, not as a call. */
+const TYPED: ScalarFunction = {
+  kind: 'scalar',
+  name: 'typed',
+  volatility: 'immutable',
+  nulls: 'propagates',
+  cost: 0,
+  implement: () => (value) => value,
+};
+
+function keepingType(expr: Expr, results: readonly Expr[]): Expr {
+  const implied = findCommonType(results.map(({ type }) => type));
+  if (implied && identicalType(implied, expr.type)) return expr;
+  return { kind: 'call', type: expr.type, fn: TYPED, args: [expr, literal(typeName(expr.type), TEXT)] };
+}
+
+/** The expression in the form that is shortest to print and still reads back with the same types. */
+export function printable(expr: Expr): Expr {
   return transformExpr(expr, (node) => {
     switch (node.kind) {
       case 'compare':
@@ -40,6 +57,12 @@ export function withReadableLiterals(expr: Expr): Expr {
         return { ...node, list: node.list.map((item) => comparedWith(node.operand, item)) };
       case 'cast':
         return { ...node, operand: withType(node.operand) };
+      case 'case': {
+        const otherwise = isNullLiteral(node.otherwise) ? literal(null, UNKNOWN) : node.otherwise;
+        return keepingType(node, [...node.branches.map(({ then }) => then), otherwise]);
+      }
+      case 'coalesce':
+        return keepingType(node, node.args);
       default:
         return node;
     }
