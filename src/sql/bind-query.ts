@@ -11,7 +11,7 @@ import { rootScope } from './bind/scope.js';
 import { withViewKey } from './bind/view-key.js';
 import type { SqlParser } from './parser.js';
 
-export interface BindOptions {
+interface BindOptions {
   readonly catalog: Catalog;
   readonly parser: SqlParser;
   /** Values for `$1` and `:name`, under the keys `1` and `name`. */

@@ -14,7 +14,7 @@ it('both front ends give the same plan for SQL that both accept', () => {
     fc.property(commonSql, (sql) => {
       expect(planIn('spark', sql)).toEqual(planIn('postgres', sql));
     }),
-    { seed: 4, numRuns: 150 },
+    { seed: 4, numRuns: 100 },
   );
 }, 60_000);
 

@@ -81,7 +81,7 @@ export class Aggregation {
   }
 
   rejects(field: Field): boolean {
-    return this.groups !== undefined && !this.keyOf(field);
+    return this.groups !== undefined && !this.keyOf(field) && !this.dependentKey(field);
   }
 
   pull(call: AggregateCall, name: string): ColumnRef {

@@ -29,7 +29,17 @@ export function bindJoin(left: Relation, right: Relation, spec: JoinSpec, scope:
   const plan = isLateral ? filter(right.plan, condition) : join(type, left.plan, right.plan, condition);
   if (type === 'semi' || type === 'anti') return { ...left, plan };
   const joined = { ...(type === 'inner' ? both : nullExtended(both, plan)), plan };
-  return pairs.length > 0 ? withMergedColumns(joined, pairs, type, scope) : joined;
+  if (pairs.length === 0) return joined;
+  if (!scope.binding.semantics.usingFollowsPreservedSide) return withMergedColumns(joined, pairs, type, scope);
+  const cut = type === 'right' ? left.fields.length : 0;
+  const fields = [...joined.fields.slice(cut), ...joined.fields.slice(0, cut)];
+  const place = ([{ name }]: Pair): number => fields.findIndex((field) => field.name === name);
+  return withMergedColumns(
+    { ...joined, fields },
+    pairs.toSorted((a, b) => place(a) - place(b)),
+    type,
+    scope,
+  );
 }
 
 function sideBySide(left: Namespace, right: Namespace): Namespace {

@@ -7,6 +7,7 @@ import type { Located, SyntaxOf } from '../syntax.js';
 import { bindExpr } from './expression.js';
 import { fieldsNamed, rangeNamed, type Field } from './namespace.js';
 import type { Scope } from './scope.js';
+import { spend } from './size.js';
 
 type Name = SyntaxOf<'name'>;
 
@@ -49,11 +50,15 @@ export function findColumn(node: Name, scope: Scope): { readonly field: Field; r
 }
 
 function bindAlias(name: string, node: Name, scope: Scope): Expr | undefined {
-  const item = scope.aliases?.items.get(name);
-  if (!item) return undefined;
+  const { aliases } = scope;
+  const item = aliases?.items.get(name);
+  if (!aliases || !item || aliases.expanding.includes(name)) return undefined;
   const [field] = fieldsNamed(scope.namespace.fields, name);
-  if (field && !scope.aliases?.hideColumns && !scope.aggregation?.rejects(field)) return undefined;
-  const expr = bindExpr(item, { ...scope, aliases: undefined });
+  if (field && !aliases.hideColumns && !scope.aggregation?.rejects(field)) return undefined;
+  // Aliases that each use the one before twice double at every link, as views can.
+  if (aliases.expanding.length > 0) spend(1, node, scope);
+  const expanding = [...aliases.expanding, name];
+  const expr = bindExpr(item, { ...scope, aliases: { ...aliases, hideColumns: false, expanding } });
   if (isDeterministic(expr)) return expr;
   throw scope.reading.unsupported(`using the alias "${name}" of a volatile expression inside another`, node.at);
 }

@@ -10,6 +10,14 @@ import type { Cte } from './ctes.js';
 import { NO_NAMES, type Namespace } from './namespace.js';
 import type { PulledCalls } from './pulled-calls.js';
 
+interface Aliases {
+  readonly items: ReadonlyMap<string, Syntax>;
+  /** Whether an alias wins over a column of its name. */
+  readonly hideColumns: boolean;
+  /** Those whose expressions are being bound, and which cannot mean themselves. */
+  readonly expanding: readonly string[];
+}
+
 /** What one clause of one query can see, and which kinds of call it may hold. */
 export interface Scope {
   readonly binding: Binding;
@@ -22,7 +30,7 @@ export interface Scope {
   readonly views: readonly string[];
   readonly variables?: ReadonlyMap<string, Expr>;
   /** Select aliases that an expression may use, in the dialects that allow it. */
-  readonly aliases?: { readonly items: ReadonlyMap<string, Syntax>; readonly hideColumns: boolean };
+  readonly aliases?: Aliases;
   readonly namedWindows?: ReadonlyMap<string, WindowSyntax>;
   /** Completes "… are not allowed in". */
   readonly clause: string;

@@ -35,9 +35,10 @@ export function bindSelect(select: SelectSyntax, order: readonly SortSyntax[], o
   const outputs = new Outputs(items.map(({ name }, index) => ({ name, expr: settle(at(values, index)) })));
   const havingScope = { ...scope, windows: undefined, generators: undefined, clause: 'HAVING' };
   const having = select.having ? bindCondition(select.having, havingScope) : TRUE;
+  const hideColumns = scope.binding.semantics.aliasesInExpressions === 'alias-first';
   const orderScope = {
     ...scope,
-    aliases: scope.aliases && { ...scope.aliases, hideColumns: true },
+    aliases: scope.aliases && { ...scope.aliases, hideColumns },
     clause: 'ORDER BY',
   };
   const sortPositions = order.map((key) => outputs.positionOf(key.expr, orderScope));
@@ -75,7 +76,9 @@ function grouped(
   rows: Scope,
 ): { input: Plan; scope: ListScope } {
   const { ids, semantics } = rows.binding;
-  const aliases = semantics.aliasesInExpressions ? { items: aliasedItems(select), hideColumns: false } : undefined;
+  const aliases = semantics.aliasesInExpressions
+    ? { items: aliasedItems(select), hideColumns: false, expanding: [] }
+    : undefined;
   const isGrouped = select.groupBy.length > 0 || select.having !== undefined;
   const generators = new PulledCalls<GeneratorCall>(ids);
   const keyScope = { ...rows, aliases, generators, clause: 'GROUP BY' };

@@ -25,7 +25,7 @@ export const sizeOf = memoize((plan: Plan): Size => {
 /** Counts operators before they are made, so that views and CTEs that double at each link are stopped early. */
 export function spend(operators: number, node: Located, scope: Scope): void {
   if ((scope.binding.operators += operators) <= LIMITS.planOperators) return;
-  const message = `the plan, with its views and CTEs expanded, has more than the limit of ${LIMITS.planOperators} operators`;
+  const message = `the plan, with its views, CTEs and aliases expanded, has more than the limit of ${LIMITS.planOperators} operators`;
   throw limitError(message, node, scope);
 }
 

@@ -27,14 +27,15 @@ export function applyFunction(
   const overloads = scope.binding.catalog.functions.overloads(name);
   const isUsers = overloads.some(({ fn }) => fn.kind === 'scalar' && fn.opaque);
   const body = isUsers ? undefined : definitions[`${name}/${args.length}`];
-  if (body !== undefined) return withImplicitCasts(args, (cast) => expand(body, cast, scope));
+  if (body !== undefined) return withImplicitCasts(name, args, (cast) => expand(body, cast, scope));
   // Spark's two-argument trims take the characters first.
   const isAlike = alike.has(name) && !(/^[lr]?trim$/.test(name) && args.length > 1);
-  if (isAlike || isUsers) return withImplicitCasts(args, (cast) => catalogCall(name, cast, scope));
+  if (isAlike || isUsers) return withImplicitCasts(name, args, (cast) => catalogCall(name, cast, scope));
   const known = [...alike, ...Object.keys(definitions).map((key) => key.slice(0, key.lastIndexOf('/')))];
   const { dialect } = scope.binding.parser;
   if (known.includes(name))
     throw new InputError(`${name} with ${args.length} argument(s) is not supported in dialect ${dialect}`);
+  if (!/\w/.test(name)) throw new InputError(`operator ${name} is not supported in dialect ${dialect}`);
   const nearest = didYouMean(name, known);
   throw new InputError(`function "${name}" is not supported in dialect ${dialect}${nearest && `.${nearest}`}`);
 }
@@ -47,13 +48,17 @@ const CONVERSIONS: readonly ((arg: Expr, index: number) => Expr)[] = [
   textAs(DOUBLE),
   textAs(DATE),
   textAs(TIMESTAMP),
+  (arg) => (arg.type.kind.startsWith('timestamp') ? castTo(arg, DATE) : arg),
   (arg, index) => (index === 0 ? castTo(arg, TEXT) : arg),
 ];
 
+/** No argument of these has a type of its own to be cast to. */
+const TAKES_ANY_TYPE = /^(if|ifnull|nvl2?|greatest|least|array)$/;
+
 /** Tries the arguments as they are, and then under each of the casts that these dialects make unasked. */
-function withImplicitCasts(args: readonly Expr[], apply: (args: readonly Expr[]) => Expr): Expr {
+function withImplicitCasts(name: string, args: readonly Expr[], apply: (args: readonly Expr[]) => Expr): Expr {
   let first: InputError | undefined;
-  for (const convert of CONVERSIONS) {
+  for (const convert of TAKES_ANY_TYPE.test(name) ? CONVERSIONS.slice(0, 1) : CONVERSIONS) {
     try {
       return apply(args.map(convert));
     } catch (error) {
@@ -69,7 +74,8 @@ const PARAMETERS = ['a', 'b', 'c'];
 
 function expand(body: string, args: readonly Expr[], { binding }: Scope): Expr {
   const snippet = snippetOf({ path: 'built-in', text: body });
-  const scope = rootScope({ ...binding, semantics: POSTGRES }, snippet);
+  const { align, truthOf } = binding.semantics;
+  const scope = rootScope({ ...binding, semantics: { ...POSTGRES, align, truthOf } }, snippet);
   const bindFrom = (bound: readonly Expr[]): Expr => {
     const [arg, parameter] = [args[bound.length], PARAMETERS[bound.length]];
     if (!arg) {

@@ -1,6 +1,6 @@
 /**
  * Functions of Spark and MySQL, written in terms of the catalog's. Each is keyed by its name and number of arguments,
- * which its body calls `a`, `b` and `c`. A body is parsed in its dialect, but has PostgreSQL's meaning.
+ * which its body calls `a`, `b` and `c`. A body is parsed in its dialect, but calls the catalog's functions.
  */
 export type Definitions = Readonly<Record<string, string>>;
 
@@ -53,6 +53,9 @@ export const SPARK_FUNCTIONS: Definitions = {
 export const MYSQL_FUNCTIONS: Definitions = {
   ...IN_BOTH,
   'length/1': 'octet_length(a)',
+  'round float/2': 'round(a * power(1e1, b)) / power(1e1, b)',
+  'lpad/3': 'case when b >= 0 then lpad(a, b, c) end',
+  'rpad/3': 'case when b >= 0 then rpad(a, b, c) end',
   'truncate/2': 'trunc(a, b)',
   'sqrt/1': 'case when a >= 0 then sqrt(cast(a as double)) end',
   'substring/2':
@@ -62,7 +65,7 @@ export const MYSQL_FUNCTIONS: Definitions = {
 };
 
 const ALIKE_IN_BOTH =
-  '+ - * % & | # ~ << >> like ilike abs ceil ceiling floor round sign mod power pow exp pi sin cos tan asin acos atan atan2 ' +
+  '+ - * % & | # << >> like ilike abs ceil ceiling floor round sign mod power pow exp pi sin cos tan asin acos atan atan2 ' +
   'degrees radians rand upper lower ucase lcase trim btrim ltrim rtrim lpad rpad repeat replace reverse instr ascii ' +
   'char_length character_length octet_length concat_ws regexp_like year quarter month day dayofmonth hour minute second ' +
   'date date_add date_sub datediff last_day now current_date current_timestamp localtimestamp greatest least';
@@ -71,7 +74,7 @@ const ALIKE_IN_BOTH =
 export const ALIKE_IN_MYSQL: ReadonlySet<string> = new Set(ALIKE_IN_BOTH.split(' '));
 
 export const ALIKE_IN_SPARK: ReadonlySet<string> = new Set(
-  `${ALIKE_IN_BOTH} length cbrt random translate split_part chr add_months make_date date_trunc extract array cardinality transform width_bucket`.split(
+  `${ALIKE_IN_BOTH} ~ length cbrt random translate split_part chr add_months make_date date_trunc extract array cardinality transform width_bucket`.split(
     ' ',
   ),
 );

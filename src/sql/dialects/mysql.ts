@@ -1,34 +1,24 @@
 import { castTo } from '../../catalog/coercion.js';
-import { at } from '../../plan/collections.js';
 import { InputError } from '../../plan/errors.js';
 import type { Expr } from '../../plan/expressions.js';
 import { and, caseWhen, isNotNull, isNullLiteral, literal } from '../../plan/make-expr.js';
-import {
-  DECIMAL,
-  DOUBLE,
-  INTEGER,
-  isFloat,
-  isInteger,
-  isNumeric,
-  isString,
-  TEXT,
-  TIMESTAMP,
-} from '../../plan/types.js';
+import { DECIMAL, DOUBLE, INTEGER, isFloat, isInteger, isNumeric, TEXT, TIMESTAMP } from '../../plan/types.js';
 import { nullIf } from '../bind/conditionals.js';
 import type { Scope } from '../bind/scope.js';
 import { catalogCall, compareValues, settle, sharingAll } from '../bind/typing.js';
 import { isText } from './apply-function.js';
-import { commonCall, isMoment, isNumberThat, NUMERIC_AGGREGATE, textsAs } from './common.js';
+import { commonCall, isMoment, isNumberThat, NUMERIC_AGGREGATE } from './common.js';
 import { ALIKE_IN_MYSQL, MYSQL_FUNCTIONS } from './functions.js';
 import type { Semantics } from './semantics.js';
 
 const VOCABULARY = { definitions: MYSQL_FUNCTIONS, alike: ALIKE_IN_MYSQL };
 const ZERO = literal(0, INTEGER);
 
-/** MySQL 8 with a binary collation. */
+/** MySQL with a binary collation. */
 export const MYSQL: Semantics = {
   nullsLow: true,
-  aliasesInExpressions: true,
+  aliasesInExpressions: 'column-first',
+  usingFollowsPreservedSide: true,
   valuesColumn: (index) => `column_${index}`,
   align,
   call,
@@ -39,10 +29,11 @@ export const MYSQL: Semantics = {
 
 const isQuoted = (value: Expr): boolean => isText(value) && !isNullLiteral(value);
 
+const withoutBoolean = (value: Expr): Expr => (value.type.kind === 'boolean' ? castTo(value, INTEGER) : value);
+
 /** A boolean is 0 or 1, and text in arithmetic is a double. */
 function asNumber(value: Expr): Expr {
-  if (value.type.kind === 'boolean') return castTo(value, INTEGER);
-  if (!isQuoted(value)) return value;
+  if (!isQuoted(value)) return withoutBoolean(value);
   return castTo(value, value.kind === 'literal' && /^-?\d{1,9}$/.test(String(value.value)) ? INTEGER : DOUBLE);
 }
 
@@ -53,23 +44,27 @@ function truthOf(value: Expr, scope: Scope): Expr | undefined {
 function align(values: readonly Expr[], purpose: 'compare' | 'combine'): readonly Expr[] {
   const types = values.map((value) => value.type);
   if (purpose === 'combine' && values.some(isQuoted)) {
-    return values.map((value) =>
-      isText(value) ? value : castTo(value.type.kind === 'boolean' ? asNumber(value) : value, TEXT),
-    );
+    return values.map((value) => (isText(value) ? value : castTo(withoutBoolean(value), TEXT)));
   }
   if (types.some(isNumeric)) return values.map(asNumber);
-  return types.some(isMoment) && types.some(isString) ? textsAs(TIMESTAMP, values) : values;
+  const hasTime = (value: Expr): boolean =>
+    isText(value) && (value.kind !== 'literal' || String(value.value).includes(':'));
+  const isTimestamp = types.some(({ kind }) => kind === 'date' || kind === 'timestamp') && values.some(hasTime);
+  return isTimestamp ? values.map((value) => (isText(value) ? castTo(value, TIMESTAMP) : value)) : values;
 }
 
-function call(name: string, args: readonly Expr[], scope: Scope): Expr {
+function call(name: string, given: readonly Expr[], scope: Scope): Expr {
+  const args = given.map((arg, index) => (name === 'if' && index === 0 ? arg : withoutBoolean(arg)));
+  const [first, digits] = args;
   const isShift = args.some(({ type }) => type.kind === 'interval');
   if (/^([-+*/%]|div|mod)$/.test(name) && !isShift) return arithmetic(name, args, scope);
-  if (name === 'if' && args[0])
-    return commonCall(name, args.with(0, truthOf(args[0], scope) ?? args[0]), VOCABULARY, scope);
-  if (name === 'ifnull') return commonCall(name, align(args, 'combine'), VOCABULARY, scope);
+  // `~` is REGEXP with two operands. With one, MySQL's is unsigned and the catalog's is not.
+  if (name === '~' && args.length === 2) return catalogCall(name, args, scope);
   if (name === 'greatest' || name === 'least') return extreme(name, align(args, 'compare'), scope);
-  // MySQL rounds a float's half to even, as the catalog does.
-  if (name === 'round' && args.length === 1 && isFloat(at(args, 0).type)) return catalogCall(name, args, scope);
+  // A float's half rounds to even.
+  if (name === 'round' && first && isFloat(first.type)) {
+    return digits ? commonCall('round float', args, VOCABULARY, scope) : catalogCall(name, args, scope);
+  }
   return commonCall(name, args, VOCABULARY, scope);
 }
 

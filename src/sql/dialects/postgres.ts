@@ -2,7 +2,6 @@ import type { Semantics } from './semantics.js';
 
 export const POSTGRES: Semantics = {
   nullsLow: false,
-  aliasesInExpressions: false,
   defaultSchema: 'public',
   valuesColumn: (index) => `column${index + 1}`,
 };

@@ -6,8 +6,10 @@ import type { Scope } from '../bind/scope.js';
 export interface Semantics {
   /** Whether NULL sorts before every value, rather than after. */
   readonly nullsLow: boolean;
-  /** Whether an expression may use the select list's aliases. */
-  readonly aliasesInExpressions: boolean;
+  /** Whether an expression may use the select list's aliases, and if so what wins a name inside ORDER BY. */
+  readonly aliasesInExpressions?: 'alias-first' | 'column-first';
+  /** Whether a USING join lists its columns from the side that it preserves, not as they were written. */
+  readonly usingFollowsPreservedSide?: boolean;
   /** The schema that a name in the catalog leaves out. Absent means any. */
   readonly defaultSchema?: string;
   /** What VALUES calls the column at an index. */

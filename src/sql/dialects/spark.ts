@@ -16,7 +16,7 @@ const VOCABULARY = { definitions: SPARK_FUNCTIONS, alike: ALIKE_IN_SPARK };
 /** Spark 4 in its default ANSI mode. */
 export const SPARK: Semantics = {
   nullsLow: true,
-  aliasesInExpressions: true,
+  aliasesInExpressions: 'alias-first',
   defaultSchema: 'default',
   valuesColumn: (index) => `col${index + 1}`,
   align,

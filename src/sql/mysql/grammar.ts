@@ -30,7 +30,7 @@ export interface RawSelect {
 }
 
 /** Gives the tree, or the offset in the text at which it stops making sense. */
-export type MysqlGrammar = (text: string) => RawSelect | number;
+type MysqlGrammar = (text: string) => RawSelect | number;
 
 export async function loadMysqlGrammar(): Promise<MysqlGrammar> {
   const { default: library } = await import('node-sql-parser/build/mysql.js');

@@ -10,7 +10,7 @@ import { regroup } from './precedence.js';
 import { Skeleton } from './skeleton.js';
 
 /** What a JOIN said that the grammar has no words for. */
-export interface JoinWords {
+interface JoinWords {
   readonly natural: boolean;
   readonly type?: 'semi' | 'anti';
 }

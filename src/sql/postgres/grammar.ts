@@ -42,7 +42,7 @@ export interface RawParse {
 }
 
 /** Parses `prefix` and then the snippet. Errors point into the snippet. */
-export type PostgresGrammar = (snippet: Snippet, prefix?: string) => RawParse;
+type PostgresGrammar = (snippet: Snippet, prefix?: string) => RawParse;
 
 export async function loadPostgresGrammar(): Promise<PostgresGrammar> {
   const library = await import('libpg-query');
@@ -81,7 +81,7 @@ const firstLine = (message: string): string => message.replace(/\n[^]*/, '"').re
 
 /** The names in a list of `String` nodes, such as the parts of a qualified name. */
 export const namesIn = (nodes: readonly Node[] | undefined): string[] =>
-  (nodes ?? []).flatMap((node) => ('String' in node ? [node.String.sval ?? ''] : []));
+  (nodes ?? []).filter((node) => 'String' in node).map((node) => node.String.sval ?? '');
 
 export const itemsOf = (node: Node | undefined): readonly Node[] => (node && 'List' in node && node.List.items) || [];
 
