@@ -1,7 +1,7 @@
 import type { DataFolder } from '../suite/data/data-folder.js';
 import { rowsOf } from '../verify/answer.js';
 import { Dice } from './dice.js';
-import { Examiner, type Fault, type Subject } from './examine.js';
+import { Examiner, type Baseline, type Fault, type Subject } from './examine.js';
 import { print } from './fragment.js';
 import { generateQuery } from './generate/query.js';
 import type { UserFunction } from './generate/scope.js';
@@ -79,13 +79,26 @@ export class Fuzzer {
     if (!baseline) return undefined;
     this.tally.checked++;
     if (rowsOf(baseline.answer)?.rows.length) this.tally.withRows++;
+    // PostgreSQL works on its own thread meanwhile.
+    const [ofEvaluator, ofRules] = await Promise.all([
+      examiner.againstPostgres(baseline),
+      this.tryRules(dice, baseline, examiner),
+    ]);
+    if (ofEvaluator !== false) this.tally.comparedWithPostgres++;
+    if (ofRules) return { query, ...ofRules };
+    return ofEvaluator ? { query, rules: this.options.required, fault: ofEvaluator } : undefined;
+  }
+
+  private async tryRules(
+    dice: Dice,
+    baseline: Baseline,
+    examiner: Examiner,
+  ): Promise<Omit<Witness, 'query'> | undefined> {
     for (const rules of this.ruleSets(dice)) {
       const fault = await examiner.underRules(baseline, rules);
-      if (fault) return { query, rules, fault };
+      if (fault) return { rules, fault };
     }
-    const fault = await examiner.againstPostgres(baseline);
-    if (fault !== false) this.tally.comparedWithPostgres++;
-    return fault ? { query, rules: this.options.required, fault } : undefined;
+    return undefined;
   }
 
   /** Every rule, and a subset: one rule can mask another's fault, or be the only way to it. */

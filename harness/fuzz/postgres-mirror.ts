@@ -36,18 +36,20 @@ export class PostgresMirror {
   private loaded: World | undefined;
 
   constructor(timeout: number) {
-    this.database = superviseEmbedded({ schema: [], timeout, fill: async () => (this.loaded = undefined) });
+    this.database = superviseEmbedded({ schema: [], timeout });
   }
 
   /** Absent when PostgreSQL refuses the query, or hangs or crashes on it. */
   async ask(sql: string, world: World): Promise<Answer | undefined> {
-    await this.database.use((database) => this.load(database, world));
+    if (this.loaded !== world) await this.database.use((database) => this.load(database, world));
     try {
       const answer = await this.database.use((database) => askPostgres(database, sql));
       return 'reason' in answer ? undefined : answer;
     } catch (error) {
-      if (error instanceof EngineError) return undefined;
-      throw error;
+      if (!(error instanceof EngineError)) throw error;
+      // It starts again empty.
+      this.loaded = undefined;
+      return undefined;
     }
   }
 
@@ -56,7 +58,6 @@ export class PostgresMirror {
   }
 
   private async load(database: EmbeddedPostgres, world: World): Promise<void> {
-    if (this.loaded === world) return;
     for (const table of this.loaded?.data.keys() ?? []) await database.query(`drop table ${sqlNameOf(table)}`);
     for (const [table, data] of world.data) {
       // Without keys, its planner has less to be clever with, and rows that break one still load.

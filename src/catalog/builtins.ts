@@ -9,6 +9,7 @@ import { mathFunctions } from './functions/math.js';
 import { patternFunctions } from './functions/patterns.js';
 import { statisticsFunctions } from './functions/statistics.js';
 import { stringFunctions } from './functions/strings.js';
+import { textFormatFunctions } from './functions/text-formats.js';
 import { windowFunctions } from './functions/windows.js';
 import { registryOf, type FunctionRegistry, type Overload } from './registry.js';
 
@@ -16,6 +17,7 @@ const FAMILIES = [
   arithmeticFunctions,
   mathFunctions,
   stringFunctions,
+  textFormatFunctions,
   patternFunctions,
   dateFunctions,
   dateFieldFunctions,

@@ -96,4 +96,3 @@ export function comparison(op: Comparator, left: Expr, right: Expr): Compare {
   const type = comparisonType(types);
   return compare(op, coerceForComparison(left, type), coerceForComparison(right, type));
 }
-export { withoutModifiers };

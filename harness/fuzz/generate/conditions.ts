@@ -1,7 +1,7 @@
 import type { Weighted } from '../dice.js';
-import { list, sql, type Fragment, type Part } from '../fragment.js';
+import { inRole, list, sql, type Fragment, type Part } from '../fragment.js';
 import { expression, leaf } from './expressions.js';
-import { anyKind, ofKind, type Scope, type Term } from './scope.js';
+import { anyKind, KINDS, ofKind, type Scope, type Term } from './scope.js';
 
 const ORDERINGS = ['=', '<>', '<', '<=', '>', '>='];
 const COMPARISONS = [...ORDERINGS, '=', '<>', '>=', 'is distinct from', 'is not distinct from'];
@@ -23,6 +23,19 @@ export function subqueryCondition(scope: Scope): Part {
     [1.5, () => against([operand()], `${dice.pick(ORDERINGS)} ${dice.pick(['any', 'all'])}`)],
     [3, () => against([operand()], dice.pick(ORDERINGS), true)],
   ]);
+}
+
+/** A column against a literal, which most often keeps some rows and drops others. */
+export function selective(column: Term, { builder: { dice } }: Scope): Part {
+  const test = dice.weighted<Part>([
+    [
+      8,
+      () => sql`${dice.pick(['<>', '<>', '<=', '>=', '>', '='])} ${dice.pick(KINDS[column.kind].literals.slice(0, 3))}`,
+    ],
+    [2, () => 'is not null'],
+    [1, () => 'is null'],
+  ]);
+  return inRole('bool', sql`${column.sql} ${test}`);
 }
 
 export function conditionsIn(scope: Scope, depth: number): Weighted<Part>[] {

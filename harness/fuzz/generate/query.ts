@@ -1,8 +1,8 @@
 import type { Dice } from '../dice.js';
-import { inRole, list, optional, sql, type Fragment, type Part } from '../fragment.js';
+import { inRole, list, optional, print, sql, type Fragment, type Part } from '../fragment.js';
 import { sortKeys } from './aggregates.js';
 import type { Builder, Relation, Shape, Term, UserFunction } from './scope.js';
-import { select, type Selection } from './select.js';
+import { filterOf, select, type Selection } from './select.js';
 import { namedColumn } from './sources.js';
 
 const SET_OPERATORS = [
@@ -53,7 +53,8 @@ class QueryBuilder implements Builder {
   }
 
   private query(outer: readonly Term[], shape: Shape, isInner: boolean): Selection {
-    let body = select(this, outer, shape, isInner);
+    const onlyFilters = !shape.kinds && this.budget > 0 && this.dice.chance(0.2);
+    let body = onlyFilters ? filterOf(this, outer) : select(this, outer, shape, isInner);
     while (!shape.oneRow && this.budget > 0 && this.dice.chance(0.15)) body = this.combined(body, outer);
     return { ...body, sql: inRole('query', sql`${body.sql}${this.ordering(body, isInner)}`) };
   }
@@ -79,8 +80,15 @@ class QueryBuilder implements Builder {
   }
 }
 
+/** A longer query takes longer, and mostly hides a wrong value behind some other condition. */
+const LONGEST = 1000;
+
 /** A well-typed query in PostgreSQL's dialect, dense in what optimizer rules act on. */
 export function generateQuery(dice: Dice, tables: readonly Relation[], functions: readonly UserFunction[]): Fragment {
-  // PostgreSQL is not given the user's functions, so most queries go without.
-  return new QueryBuilder(dice, tables, dice.chance(0.15) ? functions : []).statement();
+  // The limit grows, for a schema whose names alone would exceed it.
+  for (let longest = LONGEST; ; longest += 10) {
+    // PostgreSQL is not given the user's functions, so most queries go without.
+    const query = new QueryBuilder(dice, tables, dice.chance(0.15) ? functions : []).statement();
+    if (print(query).length <= longest) return query;
+  }
 }

@@ -1,7 +1,7 @@
 import { at } from '../../../src/plan/collections.js';
 import { inRole, list, optional, sql, type Fragment, type Part } from '../fragment.js';
 import { grouped, windowCall } from './aggregates.js';
-import { subqueryCondition } from './conditions.js';
+import { selective, subqueryCondition } from './conditions.js';
 import { division, expression, leaf, scalarSubquery } from './expressions.js';
 import {
   anyKind,
@@ -15,13 +15,15 @@ import {
   type Shape,
   type Term,
 } from './scope.js';
-import { fromClause, matchingPair } from './sources.js';
+import { aliased, derivedTable, fromClause, matchingPair } from './sources.js';
 
 export interface Selection {
   readonly sql: Fragment;
   /** Named c0, c1 and so on. */
   readonly items: readonly Omit<Term, 'sql'>[];
 }
+
+const named = (items: readonly Term[]): Fragment => list(items.map((item, index) => sql`${item.sql} as c${index}`));
 
 /** A WHERE or HAVING clause, and the columns as they are known to be after it. */
 function filtered(keyword: string, scope: Scope, outer: readonly Term[]): { clause: Part; columns: readonly Term[] } {
@@ -35,9 +37,10 @@ function filtered(keyword: string, scope: Scope, outer: readonly Term[]): { clau
     const { guard, quotient } = division(scope);
     return sql`${guard} and ${quotient.sql} ${dice.pick(['>= 0', '< 2'])}`;
   };
-  const conditions = dice.times(0, dice.pick([1, 1, 2]), () =>
+  const conditions = dice.times(0, dice.pick([1, 1, 1, 2]), () =>
     dice.weighted<Part>([
-      [8, () => expression('bool', scope, dice.between(0, 2)).sql],
+      [own.length > 0 ? 6 : 0, () => selective(dice.pick(own), scope)],
+      [6, () => expression('bool', scope, dice.between(0, 2)).sql],
       [1, guardedDivision],
       [scope.correlatable && builder.budget > 0 ? 4 : 0, () => inRole('bool', subqueryCondition(scope))],
     ]),
@@ -69,6 +72,17 @@ function selectItems(scope: Scope, kinds: readonly Kind[] | undefined, mayWindow
   return items;
 }
 
+/** Only filters a subquery, which is the filter that rules most like to move. */
+export function filterOf(builder: Builder, outer: readonly Term[]): Selection {
+  const { sql: source, columns } = aliased(builder, derivedTable(builder, outer));
+  const items = withoutChance(columns);
+  const condition = selective(builder.dice.pick(items), scopeOver(builder, items));
+  return {
+    sql: inRole('query', sql`select ${named(items)} from ${source}${optional(sql` where ${condition}`)}`),
+    items,
+  };
+}
+
 /** One SELECT, without ORDER BY or LIMIT. Only one that is not the whole query may return `random()`. */
 export function select(
   builder: Builder,
@@ -85,11 +99,11 @@ export function select(
   let scope = scopeOver(builder, where.columns, withoutChance(where.columns));
   let grouping: Part = '';
   let anchor: Term | undefined;
-  if (oneRow || dice.chance(0.3)) {
+  if (oneRow || dice.chance(0.25)) {
     const keys = dice.weighted<readonly Term[]>([
       [1.5, () => []],
       [oneRow ? 0 : 8, () => dice.sample(withoutChance(own), dice.between(1, 3))],
-      [oneRow || !from.keys ? 0 : 6, () => withoutChance(from.keys ?? [])],
+      [oneRow || !from.keys ? 0 : 10, () => withoutChance(from.keys ?? [])],
     ]);
     const { clause, columns } = grouped(scopeOver(builder, own), kinds ?? [], keys);
     const having = dice.chance(0.2) ? filtered('having', scopeOver(builder, columns, []), []) : { clause: '', columns };
@@ -101,6 +115,8 @@ export function select(
   // Without keys, only an aggregate in the select list makes sure that the query is grouped.
   if (anchor) items.splice(0, kinds ? 1 : 0, anchor);
   const distinct = dice.chance(0.12) ? optional('distinct ') : '';
-  const named = list(items.map((item, index) => sql`${item.sql} as c${index}`));
-  return { sql: inRole('query', sql`select ${distinct}${named} from ${from.sql}${where.clause}${grouping}`), items };
+  return {
+    sql: inRole('query', sql`select ${distinct}${named(items)} from ${from.sql}${where.clause}${grouping}`),
+    items,
+  };
 }

@@ -16,7 +16,7 @@ export const namedColumn = (name: string, { kind, nonzero }: Omit<Term, 'sql'>):
   nonzero,
 });
 
-function derivedTable(builder: Builder, outer: readonly Term[]): Relation {
+export function derivedTable(builder: Builder, outer: readonly Term[]): Relation {
   const subquery = builder.subquery(outer);
   const relation = { ...subquery, sql: sql`(${subquery.sql})` };
   if (outer.length === 0) builder.reusable.push(relation);
@@ -32,7 +32,7 @@ function valuesTable(builder: Builder): Relation {
   };
 }
 
-function aliased(builder: Builder, relation: Relation): Source {
+export function aliased(builder: Builder, relation: Relation): Source {
   const alias = builder.alias();
   return {
     sql: inRole('source', sql`${relation.sql} ${alias}`),
@@ -72,7 +72,7 @@ function joined(builder: Builder, left: Source, outer: readonly Term[]): Source 
 
   const pair = dice.chance(0.9) ? matchingPair(builder, left.columns, right.columns) : undefined;
   const scope = scopeOver(builder, all, dice.chance(0.1) ? withoutChance(all) : undefined);
-  const conditions: Part[] = dice.times(pair ? 0 : 1, 1, () => expression('bool', scope, 1).sql);
+  const conditions: Part[] = !pair || dice.chance(0.3) ? [expression('bool', scope, 1).sql] : [];
   if (pair) conditions.unshift(sql`${pair[0].sql} = ${pair[1].sql}`);
   // The keys are listed again, to be chosen more often. An inner join passes one key's guard on to the other.
   const keys = (pair ?? []).map((key) => ({
@@ -88,7 +88,7 @@ function joined(builder: Builder, left: Source, outer: readonly Term[]): Source 
 
 export function fromClause(builder: Builder, outer: readonly Term[]): Source {
   let source = singleSource(builder, outer);
-  for (const probability of [outer.length > 0 ? 0.15 : 0.4, 0.2, 0.2]) {
+  for (const probability of [outer.length > 0 ? 0.15 : 0.5, 0.2, 0.2]) {
     if (!builder.dice.chance(probability)) break;
     source = joined(builder, source, outer);
   }

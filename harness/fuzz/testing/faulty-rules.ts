@@ -4,11 +4,12 @@ import type { ColumnRef, Expr } from '../../../src/plan/expressions.js';
 import { sameExpr } from '../../../src/plan/fingerprint.js';
 import { and, compare, conjuncts, refTo, TRUE } from '../../../src/plan/make-expr.js';
 import { filter, join, passThrough, project } from '../../../src/plan/make-plan.js';
-import type { Plan } from '../../../src/plan/operators.js';
+import type { Join, Plan } from '../../../src/plan/operators.js';
 import { columnsRead, hasFreeVariable, outerColumns, readsFrom } from '../../../src/plan/references.js';
 import { columnOf, columnsById, schemaOf } from '../../../src/plan/schema.js';
 import { identicalType } from '../../../src/plan/types.js';
 import { mapHeld, transformExpr, visitExpr } from '../../../src/plan/walk-expr.js';
+import { mapExpressions } from '../../../src/plan/walk-plan.js';
 
 // All but the last leave a valid plan, so that only the rows give them away.
 
@@ -59,23 +60,22 @@ const mergeVolatileCalls = defineRule({
       : expr,
 });
 
+const firstJoin = (plan: Plan): Join | undefined =>
+  plan.kind === 'join' ? plan : 'input' in plan ? firstJoin(plan.input) : undefined;
+
 const aliasOuterJoinKeys = defineRule({
   name: 'alias-outer-join-keys',
   description,
-  on: 'project',
+  on: 'result',
   rewrite(plan) {
-    const below = plan.input.kind === 'filter' ? plan.input.input : plan.input;
-    const [key] = below.kind === 'join' && below.type === 'left' ? conjuncts(below.condition) : [];
+    const outer = firstJoin(plan);
+    const [key] = outer?.type === 'left' ? conjuncts(outer.condition) : [];
     if (key?.kind !== 'compare' || key.op !== '=' || key.left.kind !== 'column' || key.right.kind !== 'column')
       return plan;
     const { left, right } = key;
-    if (!identicalType(left.type, right.type) || left.id === right.id || !columnsById(below).has(left.id)) return plan;
-    const alias = (node: Expr): Expr =>
-      node.kind === 'column' && node.id === right.id ? refTo(columnOf(below, left.id)) : node;
-    const items = plan.items.map((item) =>
-      item.id === right.id ? item : { ...item, expr: transformExpr(item.expr, alias) },
-    );
-    return items.some((item, index) => item.expr !== plan.items[index]!.expr) ? project(plan.input, items) : plan;
+    const kept = columnsById(plan.input).get(left.id);
+    if (!kept || !identicalType(left.type, right.type) || left.id === right.id) return plan;
+    return mapExpressions(plan, (expr) => (expr.kind === 'column' && expr.id === right.id ? refTo(kept) : expr));
   },
 });
 

@@ -135,6 +135,12 @@ export function aggregateFunctions(): Overload[] {
     folding('avg', [DECIMAL, DECIMAL], addDecimals, mean),
     folding<number>('avg', [DOUBLE, DOUBLE], addFloats, (sum, count) => sum / count),
     folding<Interval>('avg', [INTERVAL, INTERVAL], addIntervals, divideInterval),
+    aggregate(
+      'any_value',
+      anyType((type) => type),
+      () => () => new Fold((first: Value) => first),
+      { orderSensitive: true },
+    ),
     extreme('max', 1),
     extreme('min', -1),
     folding<boolean>('bool_and', [BOOLEAN, BOOLEAN], (a, b) => a && b),

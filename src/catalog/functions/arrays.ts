@@ -94,6 +94,11 @@ function arrayPosition(site: CallSite): Body {
   return (array: Row | null, value: Value) => (array && find(array, value) + 1) || null;
 }
 
+function arrayRemove(site: CallSite): Body {
+  const find = finderFor(site);
+  return (array: Row | null, value: Value) => array && array.filter((element) => find([element], value) < 0);
+}
+
 function arrayToString({ argumentTypes }: CallSite): Body {
   const element = elementOf(at(argumentTypes, 0));
   return (array: Row, separator: string) =>
@@ -142,6 +147,7 @@ export function arrayFunctions(): Overload[] {
     containment('<@', (a, b, has) => a.every((value) => has(b, value))),
     containment('&&', (a, b, has) => a.some((value) => has(b, value))),
     ...Object.values(joining('||', INFIX)),
+    scalarAt('array_remove', mixing(['array', 'element']), arrayRemove, { nulls: 'anything', cost: 3 }),
     joining('array_cat').both,
     joining('array_append').append,
     joining('array_prepend').prepend,

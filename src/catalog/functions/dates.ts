@@ -18,10 +18,11 @@ import {
   timestampOf,
   validDate,
 } from '../values/calendar.js';
-import { divisionByZero } from '../values/int.js';
+import { addInts, divisionByZero, remainderOfInts, subtractInts } from '../values/int.js';
 import {
   addIntervals,
   intervalOf,
+  intervalSpan,
   negateInterval,
   scaleInterval,
   shiftTimestamp,
@@ -109,6 +110,14 @@ function fromEpoch(seconds: number): Int {
   return toInt(BigInt(Math.round(seconds * SECOND)));
 }
 
+function dateBin(stride: Interval, timestamp: Int, origin: Int): Int {
+  const step = intervalSpan(stride);
+  if (stride.months !== 0 || step <= 0)
+    throw new EvaluationError('a stride must be positive, and hold no months or years');
+  const past = remainderOfInts(subtractInts(timestamp, origin), step);
+  return subtractInts(timestamp, past < 0 ? addInts(past, step) : past);
+}
+
 function lastDay(date: number): number {
   const { year, month } = civilOf(date);
   return dateOf(year, month + 1, 0);
@@ -159,6 +168,9 @@ export function dateFunctions(): Overload[] {
     scalar('make_time', takes(timeFields, TIME), makeTime, FALLIBLE),
     scalar('make_timestamp', takes([...dateFields, ...timeFields], TIMESTAMP), makeTimestamp, FALLIBLE),
     scalar('to_timestamp', takes([DOUBLE], TIMESTAMPTZ), fromEpoch, FALLIBLE),
+    ...[TIMESTAMP, TIMESTAMPTZ].map((type) =>
+      scalar('date_bin', takes([INTERVAL, type, type], type), dateBin, FALLIBLE),
+    ),
     scalar('date', takes([TIMESTAMPTZ], DATE), datePart),
     scalar('timezone', takes([TEXT, TIMESTAMPTZ], TIMESTAMP), atTimeZone, failsUnless(0, isUtc)),
     scalar('timezone', takes([TEXT, TIMESTAMP], TIMESTAMPTZ), atTimeZone, failsUnless(0, isUtc)),

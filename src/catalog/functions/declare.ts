@@ -21,6 +21,12 @@ export function takes(parameters: readonly SqlType[], result: SqlType, optional 
 /** A quoted literal that nothing else gives a type is text. */
 export const orText = (type: SqlType): SqlType => (type.kind === 'unknown' ? TEXT : type);
 
+/** The given parameters, then any number of any types. */
+export function takesAny(first: readonly SqlType[], result: SqlType): Typing {
+  return (types) =>
+    types.length > 0 ? { parameters: [...first, ...types.slice(first.length).map(orText)], result } : undefined;
+}
+
 /** Unless the traits say otherwise it is immutable, cannot fail, and is NULL exactly when an argument is. */
 export function scalarAt(
   name: string,

@@ -1,6 +1,6 @@
 import { EvaluationError } from '../../plan/errors.js';
 import type { GeneratorFunction } from '../../plan/functions.js';
-import { BIGINT, DATE, DECIMAL, INTEGER, INTERVAL, TIMESTAMP, TIMESTAMPTZ } from '../../plan/types.js';
+import { BIGINT, DATE, DECIMAL, INTEGER, INTERVAL, TEXT, TIMESTAMP, TIMESTAMPTZ } from '../../plan/types.js';
 import type { Decimal, Int, Interval, Row, Value } from '../../plan/values.js';
 import type { Overload } from '../registry.js';
 import { timestampOf } from '../values/calendar.js';
@@ -9,6 +9,7 @@ import { addInts } from '../values/int.js';
 import { intervalSpan, shiftTimestamp } from '../values/interval.js';
 import { elementOf, onArray } from './arrays.js';
 import { takes, type Typing } from './declare.js';
+import { splitByRegex } from './patterns.js';
 
 function generator(
   name: string,
@@ -54,6 +55,7 @@ export function generatorFunctions(): Overload[] {
   const unnesting = onArray((array) => ({ parameters: [array], result: elementOf(array) }));
   return [
     generator('unnest', unnesting, (array: Row) => array, 'anything'),
+    generator('regexp_split_to_table', takes([TEXT, TEXT, TEXT], TEXT, 1), splitByRegex),
     generator('range', takes([BIGINT, BIGINT, BIGINT, BIGINT], BIGINT, 3), range),
     ...[INTEGER, BIGINT].map((type) => generator('generate_series', takes([type, type, type], type, 1), integers)),
     generator('generate_series', takes([DECIMAL, DECIMAL, DECIMAL], DECIMAL, 1), decimals),

@@ -28,7 +28,17 @@ import {
 import { checkOverflow, roundHalfEven } from '../values/float.js';
 import { divideInts } from '../values/int.js';
 import { DIVIDES } from './arithmetic.js';
-import { FALLIBLE, failsUnless, INFIX, scalar, scalarAt, takes, type Traits, type Typing } from './declare.js';
+import {
+  FALLIBLE,
+  failsUnless,
+  INFIX,
+  scalar,
+  scalarAt,
+  takes,
+  takesAny,
+  type Traits,
+  type Typing,
+} from './declare.js';
 
 const COSTLY: Traits = { cost: 5, ...FALLIBLE };
 
@@ -116,6 +126,11 @@ function extreme(name: string, sign: 1 | -1): Overload {
   );
 }
 
+function nullCount(name: string, countsNulls: boolean): Overload {
+  const count = (...values: Value[]): number => values.filter((value) => (value === null) === countsNulls).length;
+  return scalar(name, takesAny([], INTEGER), count, { nulls: 'never' });
+}
+
 export function mathFunctions(): Overload[] {
   const onFloat = (name: string, apply: (x: number) => number, traits: Traits = { cost: 5 }): Overload =>
     scalar(name, takes([DOUBLE], DOUBLE), apply, traits);
@@ -151,6 +166,8 @@ export function mathFunctions(): Overload[] {
     ...(['asin', 'acos'] as const).map((name) => onFloat(name, checked(checkUnit, Math[name]), COSTLY)),
     onFloat('degrees', (x) => x / (Math.PI / 180)),
     onFloat('radians', (x) => x * (Math.PI / 180)),
+    nullCount('num_nulls', true),
+    nullCount('num_nonnulls', false),
     extreme('greatest', 1),
     extreme('least', -1),
     scalarAt(

@@ -2,11 +2,12 @@ import { at } from '../../plan/collections.js';
 import { EvaluationError } from '../../plan/errors.js';
 import type { Expr } from '../../plan/expressions.js';
 import type { CallSite } from '../../plan/functions.js';
-import { BOOLEAN, TEXT } from '../../plan/types.js';
+import { arrayOf, BOOLEAN, INTEGER, TEXT } from '../../plan/types.js';
+import type { Row } from '../../plan/values.js';
 import type { Overload } from '../registry.js';
 import { formatValue } from '../values/format.js';
 import { characterCount, lowerCase } from '../values/text.js';
-import { INFIX, rememberLast, scalarAt, succeeds, takes, type Body, type Traits } from './declare.js';
+import { INFIX, rememberLast, scalar, scalarAt, succeeds, takes, type Body, type Traits } from './declare.js';
 
 type Matcher = (text: string) => boolean;
 type Compile<T> = (pattern: string, option: string) => T;
@@ -143,11 +144,38 @@ function regexSubstring(): Body {
   const regexFor = rememberLast(compileRegex);
   return (text: string, pattern: string) => {
     const match = regexFor(pattern).exec(text);
-    return match?.[match.length > 1 ? 1 : 0] ?? null;
+    return match && (groupsOf(match)[0] ?? null);
   };
 }
 
+const groupsOf = (match: RegExpExecArray): Row =>
+  (match.length > 1 ? match.slice(1) : [match[0]]).map((group) => group ?? null);
+
+function regexpMatch(): Body {
+  const regexFor = rememberLast(compileRegex);
+  return (text: string, pattern: string, flags: string = '') => {
+    const match = regexFor(pattern, flags.replace('g', '')).exec(text);
+    return match && groupsOf(match);
+  };
+}
+
+/** An empty match splits only inside the text, and not right after another match. */
+export function splitByRegex(text: string, pattern: string, flags = ''): string[] {
+  const parts: string[] = [];
+  let start = 0;
+  for (const { 0: found, index } of text.matchAll(compileRegex(pattern, `${flags}g`))) {
+    if (found === '' && (index === start || index === text.length)) continue;
+    parts.push(text.slice(start, index));
+    start = index + found.length;
+  }
+  return [...parts, text.slice(start)];
+}
+
+const regexpCount = (text: string, pattern: string): number => text.match(compileRegex(pattern, 'g'))?.length ?? 0;
+
 export function patternFunctions(): Overload[] {
+  const regex = failsUnlessValid(compileRegex, 2, '');
+  const toArray = takes([TEXT, TEXT, TEXT], arrayOf(TEXT), 1);
   return [
     ...matching('like', compileLike, '\\'),
     ...matching('ilike', compileIlike, '\\'),
@@ -157,6 +185,9 @@ export function patternFunctions(): Overload[] {
     ...matching('!~', regexMatcher, '', true),
     ...matching('!~*', regexMatcher, 'i', true),
     ...matching('regexp_like', regexMatcher, ''),
+    scalarAt('regexp_match', toArray, regexpMatch, { ...regex, nulls: 'strict' }),
+    scalar('regexp_split_to_array', toArray, splitByRegex, regex),
+    scalar('regexp_count', takes([TEXT, TEXT], INTEGER), regexpCount, regex),
     scalarAt(
       'regexp_replace',
       takes([TEXT, TEXT, TEXT, TEXT], TEXT, 1),
@@ -164,7 +195,7 @@ export function patternFunctions(): Overload[] {
       failsUnlessValid(compileRegex, 3, ''),
     ),
     scalarAt('substring', takes([TEXT, TEXT], TEXT), regexSubstring, {
-      ...failsUnlessValid(compileRegex, 2, ''),
+      ...regex,
       nulls: 'strict',
     }),
   ];

@@ -6,8 +6,20 @@ import type { Value } from '../../plan/values.js';
 import type { Overload } from '../registry.js';
 import { castFunction } from '../values/cast.js';
 import { formatValue } from '../values/format.js';
+import { md5 } from '../values/md5.js';
 import { characterCount, checkTextLength, lowerCase, sliceCharacters, upperCase } from '../values/text.js';
-import { failsUnless, INFIX, orText, scalar, scalarAt, takes, type Body, type Traits, type Typing } from './declare.js';
+import {
+  failsUnless,
+  INFIX,
+  orText,
+  scalar,
+  scalarAt,
+  takes,
+  takesAny,
+  type Body,
+  type Traits,
+  type Typing,
+} from './declare.js';
 
 function substring(text: string, from: number, count = Infinity): string {
   if (count < 0) throw new EvaluationError('negative substring length not allowed');
@@ -92,9 +104,6 @@ const printed = (values: readonly Value[], types: readonly SqlType[]): string[] 
   values.map((value, index) => formatValue(value, at(types, index))).filter((text) => text !== null);
 
 function concatFunctions(): Overload[] {
-  const anything: Typing = (types) => (types.length > 0 ? { parameters: types.map(orText), result: TEXT } : undefined);
-  const separated: Typing = (types) =>
-    types.length > 1 ? { parameters: [TEXT, ...types.slice(1).map(orText)], result: TEXT } : undefined;
   const concat = ({ argumentTypes }: CallSite): Body => {
     return (...values: Value[]) => joinTexts(printed(values, argumentTypes));
   };
@@ -105,8 +114,8 @@ function concatFunctions(): Overload[] {
   };
   return [
     scalarAt('||', concatenation, concatenate, { ...INFIX, cost: 2 }),
-    scalarAt('concat', anything, concat, { nulls: 'never', cost: 2 }),
-    scalarAt('concat_ws', separated, concatWithSeparator, { nulls: 'anything', cost: 2 }),
+    scalarAt('concat', takesAny([], TEXT), concat, { nulls: 'never', cost: 2 }),
+    scalarAt('concat_ws', takesAny([TEXT], TEXT), concatWithSeparator, { nulls: 'anything', cost: 2 }),
   ];
 }
 
@@ -136,6 +145,8 @@ export function stringFunctions(): Overload[] {
     text('right', counted, (s: string, count: number) => (count === 0 ? '' : sliceCharacters(s, -count))),
     text('length', takes([TEXT], INTEGER), characterCount),
     text('octet_length', takes([TEXT], INTEGER), utf8Length),
+    text('bit_length', takes([TEXT], INTEGER), (s: string) => 8 * utf8Length(s)),
+    text('md5', textToText, md5, { cost: 10 }),
     text('upper', textToText, upperCase),
     text('lower', textToText, lowerCase),
     text('initcap', textToText, initcap),

@@ -1,0 +1,76 @@
+import { at } from '../../plan/collections.js';
+import { EvaluationError } from '../../plan/errors.js';
+import type { CallSite } from '../../plan/functions.js';
+import { DECIMAL, DOUBLE, TEXT } from '../../plan/types.js';
+import type { Decimal, Value } from '../../plan/values.js';
+import type { Overload } from '../registry.js';
+import { castFunction } from '../values/cast.js';
+import { formatDecimal, roundDecimal } from '../values/decimal.js';
+import { formatValue } from '../values/format.js';
+import { characterCount, checkTextLength } from '../values/text.js';
+import { FALLIBLE, failsUnless, scalar, scalarAt, takes, takesAny, type Body } from './declare.js';
+
+function asLiteral(text: string | null): string {
+  if (text === null) return 'NULL';
+  return `${text.includes('\\') ? 'E' : ''}'${text.replace(/['\\]/g, '$&$&')}'`;
+}
+
+const SPECIFIER = /%(?:([1-9]\d*)\$)?(-?)(\d*)(.?)/gs;
+
+function format({ argumentTypes }: CallSite): Body {
+  return (template: string | null, ...values: Value[]) => {
+    let position = 0;
+    let length = 0;
+    const fill = (specifier: string, chosen: string | undefined, left: string, width: string, code: string): string => {
+      if (specifier === '%%') return '%';
+      if (code !== 's' && code !== 'L')
+        throw new EvaluationError(`format() takes %s, %L and %%, and not "${specifier}"`);
+      position = chosen ? Number(chosen) : position + 1;
+      if (position > values.length) throw new EvaluationError('too few arguments for format()');
+      const printed = formatValue(values[position - 1] ?? null, at(argumentTypes, position));
+      const text = code === 'L' ? asLiteral(printed) : (printed ?? '');
+      checkTextLength((length += Math.max(text.length, Number(width))));
+      const padding = ' '.repeat(Math.max(0, Number(width) - characterCount(text)));
+      return left ? text + padding : padding + text;
+    };
+    return template && template.replace(SPECIFIER, fill);
+  };
+}
+
+const NUMBER_PICTURE =
+  /^(?<trims>FM)?(?<prefix>[$ ]*)(?<whole>[90][90,G]*)(?:(?<point>[.D])(?<fraction>[90]*))?(?<suffix>[% ]*)$/i;
+
+/** Fills the places from the right. A 9 with no digit is blank, unless a 0 stands before it. */
+function fillWhole(places: string, digits: string): string {
+  const count = (part: string): number => part.replace(/\D/g, '').length;
+  const zeros = places.includes('0') ? count(places.slice(places.indexOf('0'))) : 0;
+  const left = [...digits.padStart(zeros, '0')];
+  const filled = [...places].reverse().map((place) => (left.length === 0 ? ' ' : /\d/.test(place) ? left.pop() : ','));
+  return filled.reverse().join('');
+}
+
+function numberToChar(value: Decimal, picture: string): string {
+  const parts = NUMBER_PICTURE.exec(picture)?.groups;
+  if (!parts) throw new EvaluationError(`unsupported number format "${picture}": use FM, 9, 0, G, D, comma and point`);
+  const { trims, prefix, whole = '', point, fraction = '', suffix } = parts;
+  const rounded = roundDecimal(value, fraction.length);
+  const [units = '', decimals = ''] = formatDecimal(rounded).replace('-', '').split('.');
+  const kept = trims ? decimals.replace(/0+$/, '').padEnd(fraction.lastIndexOf('0') + 1, '0') : decimals;
+  const overflows = units.length > whole.replace(/\D/g, '').length;
+  const filled = overflows
+    ? (whole + (point ? `.${fraction}` : '')).replace(/\d/g, '#').replace(/G/gi, ',')
+    : fillWhole(whole, units === '0' && kept !== '' ? '' : units) + (point ? `.${kept}` : '');
+  const signed = (rounded.units < 0 ? '-' : '') + filled.trimStart();
+  return `${prefix}${trims ? signed : signed.padStart(filled.length + 1)}${suffix}`;
+}
+
+export function textFormatFunctions(): Overload[] {
+  const pictured = { ...failsUnless(1, (picture: string) => NUMBER_PICTURE.test(picture)), cost: 10 };
+  const exact = castFunction(DOUBLE, DECIMAL);
+  const floatToChar = (value: number, picture: string): string => numberToChar(exact(value) as Decimal, picture);
+  return [
+    scalarAt('format', takesAny([TEXT], TEXT), format, { ...FALLIBLE, nulls: 'anything', cost: 10 }),
+    scalar('to_char', takes([DECIMAL, TEXT], TEXT), numberToChar, pictured),
+    scalar('to_char', takes([DOUBLE, TEXT], TEXT), floatToChar, { ...FALLIBLE, cost: 10 }),
+  ];
+}
