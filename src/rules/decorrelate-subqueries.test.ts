@@ -46,6 +46,10 @@ testRule(decorrelateSubqueries, {
       sql: 'select id from t where b in (select id + 3 from u) and 8 / b > 0',
       shows: ['type=semi', 'filter=[8 / t.b > 0]'],
     },
+    'a shared subplan that cannot fail': {
+      sql: 'with w as materialized (select b from t) select id from u where a in (select b + 1 from w)',
+      shows: 'type=semi',
+    },
     'a scalar aggregate in a filter': {
       sql: 'select id from t where b * 20 > (select avg(c) from u where u.a = t.a)',
       shows: 'type=left',
@@ -114,6 +118,8 @@ testRule(decorrelateSubqueries, {
     'a lookup that may find two rows': 'select (select c from u where u.a = t.a) from t',
     'a division on rows that no outer row asks for':
       'select id from u where exists (select 1 from t where t.id = u.c and 8 / t.b > 0)',
+    'a shared subplan that fails, and that no row gets to read':
+      'with w as materialized (select 8 / b as q from t) select id from u where id > 99 and a in (select q from w)',
     'a volatile subquery': 'select id from t where exists (select 1 from u where u.a = t.a and random() < 2)',
     'a sorted input': 'select (select count(*) from u where u.a = d.a) from (select a from t order by b) d',
   },

@@ -1,14 +1,14 @@
 import { defineRule } from '../optimizer/rule.js';
 import { at } from '../plan/collections.js';
-import { holds } from '../plan/contents.js';
+import { holds, holdsOperator, planHolds, planMayFail } from '../plan/contents.js';
 import type { Expr } from '../plan/expressions.js';
-import type { IdSource } from '../plan/ids.js';
+import type { Id, IdSource } from '../plan/ids.js';
 import { LIMITS } from '../plan/limits.js';
 import { and, conjuncts } from '../plan/make-expr.js';
 import { filter } from '../plan/make-plan.js';
-import type { Aggregate, Filter, Plan, Project } from '../plan/operators.js';
+import type { Aggregate, Filter, Plan, Project, Query } from '../plan/operators.js';
 import { inputsOf } from '../plan/walk-plan.js';
-import { mapSubqueries, subqueriesOf } from '../plan/walk-query.js';
+import { mapSubplans, mapSubqueries, mapTrees, subplansOf, subqueriesOf } from '../plan/walk-query.js';
 import { isOrdered } from './analysis/ordering.js';
 import { isDeterministicOperator } from './analysis/terms.js';
 import { asLeftJoin } from './decorrelate-subqueries/left-joins.js';
@@ -23,12 +23,36 @@ import { asSemiJoin } from './decorrelate-subqueries/semi-joins.js';
 export const decorrelateSubqueries = defineRule({
   name: 'decorrelate-subqueries',
   description: 'Turns EXISTS, IN and correlated scalar subqueries into joins.',
-  on: ['filter', 'project', 'aggregate'],
-  rewrite: (plan, { ids }) => {
-    if (subqueriesOf(plan).length === 0 || !isDeterministicOperator(plan) || isOrdered(plan.input)) return plan;
-    return plan.kind === 'filter' ? decorrelateFilter(plan, ids) : decorrelateValues(plan, ids);
+  on: 'query',
+  rewrite(query, { ids }) {
+    const failing = failingDefinitions(query);
+    const descend = (plan: Plan): Plan =>
+      planHolds(plan, 'subquery') ? decorrelate(mapSubplans(plan, descend), failing, ids) : plan;
+    return mapTrees(query, descend);
   },
 });
+
+/** A shared subplan is computed when it is first read, which for a subquery that no row reaches is never. */
+function failingDefinitions(query: Query): ReadonlySet<Id> {
+  const failing = new Set<Id>();
+  for (const { id, plan } of query.shared) if (planMayFail(plan) || readsAnyOf(plan, failing)) failing.add(id);
+  return failing;
+}
+
+function readsAnyOf(plan: Plan, shared: ReadonlySet<Id>): boolean {
+  if (shared.size === 0 || !holdsOperator(plan, 'reference')) return false;
+  return plan.kind === 'reference'
+    ? shared.has(plan.shared)
+    : subplansOf(plan).some((below) => readsAnyOf(below, shared));
+}
+
+function decorrelate(plan: Plan, failing: ReadonlySet<Id>, ids: IdSource): Plan {
+  if (plan.kind !== 'filter' && plan.kind !== 'project' && plan.kind !== 'aggregate') return plan;
+  const subqueries = subqueriesOf(plan);
+  if (subqueries.length === 0 || subqueries.some((subquery) => readsAnyOf(subquery.plan, failing))) return plan;
+  if (!isDeterministicOperator(plan) || isOrdered(plan.input)) return plan;
+  return plan.kind === 'filter' ? decorrelateFilter(plan, ids) : decorrelateValues(plan, ids);
+}
 
 /** Each join makes the plan deeper, and thousands of subqueries in one list would make it too deep to walk. */
 function hasRoomForJoin(input: Plan): boolean {

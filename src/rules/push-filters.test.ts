@@ -71,6 +71,11 @@ testRule(pushFilters, {
       sql: 'select t.id from t, u where t.id = u.id and u.c is not null and 8 / t.b > 0',
       shows: 'condition=[t.id = u.id, 8 / t.b > 0]',
     },
+    'a subquery on a shared subplan stays behind the join that guards it': {
+      sql: `with w as materialized (select 8 / b as q from t)
+        select t.id from t, u where t.id = u.c and t.a in (select q from w)`,
+      shows: 'condition=[t.id = u.c, t.a IN subquery1]',
+    },
     'the terms before a volatile one': {
       sql: 'select t.id from t, u where t.b > 0 and random() < 2 and u.c > 50',
       shows: 'filter=[random() < 2, u.c > 50]',

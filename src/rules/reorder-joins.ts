@@ -1,6 +1,6 @@
 import { defineRule } from '../optimizer/rule.js';
 import { uniqueBy } from '../plan/collections.js';
-import { holdsOperator, mayFail } from '../plan/contents.js';
+import { holdsOperator } from '../plan/contents.js';
 import type { Id } from '../plan/ids.js';
 import { passThrough, project } from '../plan/make-plan.js';
 import type { Join, Plan } from '../plan/operators.js';
@@ -8,6 +8,7 @@ import { columnsRead } from '../plan/references.js';
 import { schemaOf } from '../plan/schema.js';
 import { inputsOf } from '../plan/walk-plan.js';
 import { mapSubplans, mapTrees } from '../plan/walk-query.js';
+import { needsItsGuards } from './analysis/terms.js';
 import { buildJoins } from './reorder-joins/build-joins.js';
 import { chooseOrder, type RelationsRead } from './reorder-joins/choose-order.js';
 import { extendsRegion, regionOf, startsRegion, type Region } from './reorder-joins/region.js';
@@ -39,7 +40,7 @@ function reorderBelowRegion<Node extends Plan>(plan: Node): Node {
 function reorder(root: Join): Plan {
   const region = regionOf(root);
   const read = relationsRead(region.relations);
-  const movable = region.terms.filter((term) => !mayFail(term));
+  const movable = region.terms.filter((term) => !needsItsGuards(term));
   const joined = buildJoins(region, chooseOrder(region.relations, movable, read), read);
   return joined === root ? root : withColumnsOf(root, joined, region);
 }

@@ -1,4 +1,4 @@
-import { holds, isDeterministic, mayFail } from '../../plan/contents.js';
+import { holds, holdsOperator, isDeterministic, mayFail, visitSubqueries } from '../../plan/contents.js';
 import type { Expr } from '../../plan/expressions.js';
 import type { Plan } from '../../plan/operators.js';
 import { definesIds } from '../../plan/references.js';
@@ -14,6 +14,13 @@ export const isDeterministicOperator = (plan: Plan): boolean => expressionsOf(pl
 export function beforeVolatile(terms: readonly Expr[]): readonly Expr[] {
   const first = terms.findIndex((term) => !isDeterministic(term));
   return first < 0 ? terms : terms.slice(0, first);
+}
+
+/** Whether it may raise an error, in itself or in a shared subplan that it could be the first to read. */
+export function needsItsGuards(term: Expr): boolean {
+  let readsShared = false;
+  visitSubqueries(term, (subquery) => (readsShared ||= holdsOperator(subquery.plan, 'reference')));
+  return readsShared || mayFail(term);
 }
 
 function callsUserFunction(expr: Expr): boolean {

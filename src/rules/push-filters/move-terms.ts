@@ -1,9 +1,10 @@
-import { holds, isDeterministic, mayFail } from '../../plan/contents.js';
+import { holds, isDeterministic } from '../../plan/contents.js';
 import type { Expr } from '../../plan/expressions.js';
 import { and, conjuncts } from '../../plan/make-expr.js';
 import { filter } from '../../plan/make-plan.js';
 import type { Plan } from '../../plan/operators.js';
 import { newTerms } from '../analysis/filters.js';
+import { needsItsGuards } from '../analysis/terms.js';
 
 /** An operator that has taken some terms in, and the terms that must still be tested above it. */
 export interface Pushed {
@@ -31,7 +32,7 @@ export function splitTerms(
   let pastVolatile = false;
   for (const term of terms) {
     pastVolatile ||= !isDeterministic(term);
-    const unguarded = mayFail(term) && (exposure === 'more-rows' || kept.length > 0);
+    const unguarded = needsItsGuards(term) && (exposure === 'more-rows' || kept.length > 0);
     (pastVolatile || unguarded || holdsCorrelatedSubquery(term) || !fits(term) ? kept : moved).push(term);
   }
   return [moved, kept];

@@ -1,9 +1,9 @@
 import { at, partition } from '../../plan/collections.js';
-import { mayFail } from '../../plan/contents.js';
 import type { Expr } from '../../plan/expressions.js';
 import { and, conjuncts } from '../../plan/make-expr.js';
 import { join } from '../../plan/make-plan.js';
 import type { Plan } from '../../plan/operators.js';
+import { needsItsGuards } from '../analysis/terms.js';
 import type { RelationsRead, Shape } from './choose-order.js';
 import type { Region } from './region.js';
 
@@ -17,7 +17,9 @@ export function buildJoins(region: Region, shape: Shape, read: RelationsRead): P
   const places = new Map(flatten(shape).map((relation, place) => [relation, place]));
   // Every join covers a run of consecutive places.
   let pending = region.terms.map((term) => {
-    const needs = mayFail(term) ? [0, places.size - 1] : read(term).flatMap((relation) => places.get(relation) ?? []);
+    const needs = needsItsGuards(term)
+      ? [0, places.size - 1]
+      : read(term).flatMap((relation) => places.get(relation) ?? []);
     return { term, first: Math.min(...needs), last: Math.max(...needs) };
   });
   let placed = 0;

@@ -1,10 +1,11 @@
-import { isDeterministic, mayFail } from '../../plan/contents.js';
+import { isDeterministic } from '../../plan/contents.js';
 import type { Expr } from '../../plan/expressions.js';
 import type { Id } from '../../plan/ids.js';
 import { conjuncts } from '../../plan/make-expr.js';
 import type { Join, Plan, Project } from '../../plan/operators.js';
 import { isPassThrough } from '../../plan/schema.js';
 import { substitute } from '../../plan/substitute.js';
+import { needsItsGuards } from '../analysis/terms.js';
 
 /** A tree of inner joins, taken apart. */
 export interface Region {
@@ -22,7 +23,7 @@ export const startsRegion = (plan: Plan): plan is Join =>
 
 /** A join whose condition may fail keeps its inputs together: in another order it could meet pairs that it never saw. */
 export function extendsRegion(plan: Plan): plan is Join | Project {
-  if (plan.kind !== 'project') return startsRegion(plan) && !mayFail(plan.condition);
+  if (plan.kind !== 'project') return startsRegion(plan) && !needsItsGuards(plan.condition);
   return plan.items.every((item) => item.expr.kind === 'column') && extendsRegion(plan.input);
 }
 
