@@ -1,11 +1,12 @@
 import { createContext, environmentOf } from '../../src/evaluate/create-context.js';
 import { Meter } from '../../src/evaluate/meter.js';
 import { seededRandom } from '../../src/evaluate/random.js';
-import { memoize } from '../../src/plan/collections.js';
+import { at, memoize } from '../../src/plan/collections.js';
 import { PlanlockError } from '../../src/plan/errors.js';
 import type { Expr } from '../../src/plan/expressions.js';
 import type { Id } from '../../src/plan/ids.js';
-import type { Value } from '../../src/plan/values.js';
+import type { Scan } from '../../src/plan/operators.js';
+import type { Row, Value } from '../../src/plan/values.js';
 
 /** What `work` gives, or nothing if it fails as a query or a value may. */
 export function unlessItFails<T>(work: () => T): T | undefined {
@@ -37,4 +38,13 @@ export class Calculator {
   holds(condition: Expr): boolean {
     return this.valueOf(condition) === true;
   }
+}
+
+/** Tests a table's rows against a condition on some of its columns. */
+export function rowTest(condition: Expr, columns: Scan['columns']): (row: Row) => boolean {
+  const calculator = new Calculator();
+  return (row) => {
+    for (const { id, ordinal } of columns) calculator.set(id, at(row, ordinal));
+    return calculator.holds(condition);
+  };
 }

@@ -2,12 +2,15 @@ import type { Catalog } from '../../src/catalog/catalog.js';
 import { at } from '../../src/plan/collections.js';
 import { holds } from '../../src/plan/contents.js';
 import { InputError } from '../../src/plan/errors.js';
+import type { Expr } from '../../src/plan/expressions.js';
 import { IdSource } from '../../src/plan/ids.js';
+import { TRUE } from '../../src/plan/make-expr.js';
+import type { Snippet } from '../../src/plan/source.js';
 import type { Table } from '../../src/plan/table.js';
 import { bindExpression } from '../../src/sql/bind-standalone.js';
 import type { SqlParser } from '../../src/sql/parser.js';
 import type { SchemaDraft } from '../../src/sql/schema/schema-draft.js';
-import { unlessItFails } from './calculator.js';
+import { rowTest, unlessItFails } from './calculator.js';
 import type { Dice } from './dice.js';
 import { Domain } from './domain.js';
 import { GeneratedTable } from './generated-table.js';
@@ -70,11 +73,27 @@ function emptyTable(table: Table, { catalog, draft, parser }: SchemaFacts, dice:
   );
   const generated = new GeneratedTable(table, domains);
   const columns = table.columns.map((column, id) => ({ ...column, id, qualifier: declared?.bareName }));
-  for (const constraint of declared?.constraints ?? []) {
-    if (constraint.kind !== 'check') continue;
+  const bind = (condition: Snippet): Expr | undefined => {
     const scope = { catalog, parser, columns, ids: new IdSource(columns.length) };
-    const check = unlessItFails(() => bindExpression(constraint.condition, scope));
-    if (check && !holds(check, 'subquery')) generated.checks.push(check);
+    const bound = unlessItFails(() => bindExpression(condition, scope));
+    return bound && !holds(bound, 'subquery') ? bound : undefined;
+  };
+  for (const constraint of declared?.constraints ?? []) {
+    if (constraint.kind === 'check') {
+      const check = bind(constraint.condition);
+      if (check) generated.checks.set(constraint.name, check);
+      else generated.ignoredChecks.push(constraint.name);
+    } else if (constraint.kind === 'partial-unique') {
+      const condition = (constraint.condition && bind(constraint.condition)) ?? TRUE;
+      const key = constraint.columns.map(({ name }) => columns.findIndex((column) => column.name === name));
+      generated.requireUnique({
+        key,
+        appliesTo: rowTest(
+          condition,
+          columns.map(({ id }) => ({ id, ordinal: id })),
+        ),
+      });
+    }
   }
   return generated;
 }

@@ -1,6 +1,6 @@
 import { evaluateQuery } from '../../src/evaluate/evaluate.js';
 import { at } from '../../src/plan/collections.js';
-import { EvaluationError, PlanlockError } from '../../src/plan/errors.js';
+import { EvaluationError, LimitError, PlanlockError } from '../../src/plan/errors.js';
 import type { Query } from '../../src/plan/operators.js';
 import { unlessItFails } from './calculator.js';
 import { Database, type SchemaFacts } from './database.js';
@@ -9,6 +9,7 @@ import type { GeneratedTable } from './generated-table.js';
 import { Placer, type Demands } from './place.js';
 import { sketchQuery } from './sketch-query.js';
 import { Sketch, SketchTooLarge } from './sketch.js';
+import { solve } from './solve.js';
 import { survey } from './survey.js';
 
 /** A case that should return rows. */
@@ -41,7 +42,7 @@ export interface GenerateOptions {
 const MAX_ROWS = 90_000;
 const BACKGROUND_ROWS = 20;
 /** A large suite's cases get fewer sketches each, since they find each other's rows. */
-const SKETCHES = { perCase: 3, inAll: 400 };
+const SKETCHES = { perCase: 3, perTable: 25, inAll: 400 };
 const RESTARTS = 3;
 const MAX_WATCHED = 8;
 const REPAIR = { rounds: 4, attemptsPerCase: 15, attemptsPerRound: 3000 };
@@ -64,16 +65,32 @@ class Generator {
 
   generate(targets: readonly Target[]): Generated {
     for (const { query } of targets) unlessItFails(() => survey(query, this.database));
+    for (const table of this.database.tables) this.giveUpHardChecks(table);
     const sketched = Array.from({ length: SKETCHES.perCase }, () => this.dice.shuffled(targets)).flat();
-    for (const target of sketched.slice(0, SKETCHES.inAll)) this.carefully(() => this.addRowsFor(target));
+    for (const target of sketched.slice(0, Math.min(SKETCHES.inAll, SKETCHES.perTable * this.database.tables.length)))
+      this.carefully(() => this.addRowsFor(target));
     for (const table of this.database.tables) this.addBackground(table);
     let shortfalls = this.shortfallsOf(targets);
     // Rows for one case can spoil another's answer, as under NOT EXISTS, so each round looks at all of them again.
-    for (let round = 0; round < REPAIR.rounds && shortfalls.size > 0; round++) {
-      this.repair([...shortfalls.keys()]);
+    for (let round = 0; round < REPAIR.rounds; round++) {
+      const curable = [...shortfalls].filter(([, { error }]) => !(error instanceof LimitError));
+      const rowsBefore = this.database.rowCount;
+      this.repair(curable.map(([target]) => target));
+      if (this.database.rowCount === rowsBefore) break;
       shortfalls = this.shortfallsOf(targets);
     }
     return { tables: this.database.tables, shortfalls: [...shortfalls.values()] };
+  }
+
+  /** Rows that break a CHECK, such as one on a regular expression, are of more use than no rows. */
+  private giveUpHardChecks(table: GeneratedTable): void {
+    for (const [name, check] of table.checks) {
+      const sketch = new Sketch(this.dice);
+      sketch.addRow(table, [check]);
+      if (solve(sketch) ?? solve(sketch)) continue;
+      table.checks.delete(name);
+      table.ignoredChecks.push(name);
+    }
   }
 
   private carefully(add: () => boolean): boolean {
@@ -94,6 +111,7 @@ class Generator {
 
   /** Rows that no query asked for, among them one with every NULL it can have, and a duplicate where keys allow. */
   private addBackground(table: GeneratedTable): void {
+    if (table.domains.length === 0) return;
     const { placer, database, dice } = this;
     const add = (demands: Demands): boolean => this.carefully(() => placer.placeRow(table, demands));
     const count = Math.min(BACKGROUND_ROWS, (MAX_ROWS - database.rowCount) / database.tables.length);

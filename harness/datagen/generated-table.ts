@@ -22,8 +22,10 @@ export interface ParentLink {
 export class GeneratedTable {
   readonly rows: Row[] = [];
   readonly parents: ParentLink[] = [];
-  /** CHECK constraints, in which a column's id is its position. */
-  readonly checks: Expr[] = [];
+  /** CHECK constraints by name. In them a column's id is its position. */
+  readonly checks = new Map<string, Expr>();
+  /** The names of those that could not be read or met. */
+  readonly ignoredChecks: string[] = [];
   private readonly indexes = new Map<Uniqueness, Map<string, Row>>();
   private readonly columns: Value[][];
 

@@ -12,6 +12,7 @@ const WORDS = ['amber', 'birch', 'cedar', 'delta', 'ember', 'fjord', 'grove', 'h
 
 const octets = (n: number): number[] => [n >> 16, n >> 8, n].map((part) => part & 0xff);
 const address = (n: number): string => `10.${octets(n).join('.')}`;
+const zonedTime = (n: number): string => `${formatTime((n % 1440) * 60e6)}+00`;
 const json = (n: number): string => `{"n": ${n}}`;
 
 /** A real database must accept these too, and print them back unchanged. */
@@ -31,7 +32,8 @@ const OPAQUE_TEXT: Readonly<Record<string, (n: number) => string>> = {
   point: (n) => `(${n},${n})`,
   bit: (n) => String(n % 2),
   tsvector: (n) => `'w${n}'`,
-  timetz: (n) => `${formatTime((n % 1440) * 60e6)}+00`,
+  timetz: zonedTime,
+  'time with time zone': zonedTime,
   citext: (n) => wordFor(n),
 };
 

@@ -39,11 +39,11 @@ export class Sketch {
 
   constructor(readonly dice: Dice) {}
 
-  addRow(table: GeneratedTable): SketchedRow {
+  addRow(table: GeneratedTable, checks: Iterable<Expr> = table.checks.values()): SketchedRow {
     if (this.rows.length >= MAX_ROWS) throw new SketchTooLarge();
     const row = { table, cells: table.domains.map((domain) => this.unknown(domain.column.type, domain)) };
     this.rows.push(row);
-    for (const check of table.checks) {
+    for (const check of checks) {
       const onRow = transformExpr(check, (expr) => (expr.kind === 'column' ? at(row.cells, expr.id) : expr));
       for (const part of conjuncts(onRow)) this.required.push(compare('is distinct from', part, FALSE));
     }

@@ -49,6 +49,14 @@ function meeting(own: Expr, other: Expr, probe: Probe, dice: Dice): (Value | und
 const matching = (pattern: string): string =>
   pattern.replace(/\\(.)|[%_]/gs, (wildcard, escaped?: string) => escaped ?? (wildcard === '_' ? 'x' : ''));
 
+/** For a test against a pattern, or against the items of an array. */
+function satisfying(argument: Expr, probe: Probe, dice: Dice): (Value | undefined)[] {
+  const value = probe.evaluate(argument, probe.start);
+  if (typeof value === 'string') return [converted(matching(value), TEXT, probe.type)];
+  if (!Array.isArray(value) || value.length === 0 || argument.type.kind !== 'array') return [];
+  return [converted(dice.pick(value), argument.type.element, probe.type)];
+}
+
 /** Values of the variable that may change whether the condition holds. */
 export function suggestionsFor(condition: Expr, probe: Probe, dice: Dice): Value[] {
   const found: (Value | undefined)[] = [];
@@ -60,8 +68,7 @@ export function suggestionsFor(condition: Expr, probe: Probe, dice: Dice): Value
     } else if (expr.kind === 'is-null' && !expr.negated && reads(expr, probe)) {
       found.push(null);
     } else if (expr.kind === 'call' && expr.type.kind === 'boolean' && expr.args.length > 1 && reads(expr, probe)) {
-      const pattern = probe.evaluate(at(expr.args, 1), probe.start);
-      if (typeof pattern === 'string') found.push(converted(matching(pattern), TEXT, probe.type));
+      found.push(...satisfying(at(expr.args, 1), probe, dice));
     }
   });
   return found.filter((value) => value !== undefined);

@@ -5,11 +5,10 @@ import type { Id } from '../../src/plan/ids.js';
 import { and, conjuncts } from '../../src/plan/make-expr.js';
 import type { Plan, Query, Scan } from '../../src/plan/operators.js';
 import { columnsRead } from '../../src/plan/references.js';
-import type { Row } from '../../src/plan/values.js';
 import { visitExpr } from '../../src/plan/walk-expr.js';
 import { expressionsOf } from '../../src/plan/walk-plan.js';
 import { treesOf, visitPlan } from '../../src/plan/walk-query.js';
-import { Calculator } from './calculator.js';
+import { rowTest } from './calculator.js';
 import type { Database } from './database.js';
 import type { Domain } from './domain.js';
 
@@ -64,13 +63,8 @@ function keepToOneRow(plan: Plan, database: Database, conditions: readonly Expr[
     return keepToOneRow(plan.input, database);
   if (plan.kind !== 'scan' || conditions.some((condition) => holds(condition, 'subquery'))) return;
   const local = and(conditions.filter((condition) => !holds(condition, 'outer')));
-  const calculator = new Calculator();
-  const appliesTo = (row: Row): boolean => {
-    for (const { id, ordinal } of plan.columns) calculator.set(id, at(row, ordinal));
-    return calculator.holds(local);
-  };
   const key = conditions.flatMap((condition) => correlatedColumn(condition, plan));
-  database.named(plan.table.name).requireUnique({ key, appliesTo });
+  database.named(plan.table.name).requireUnique({ key, appliesTo: rowTest(local, plan.columns) });
 }
 
 /** Notes what a query shows of the tables: which columns it joins, which constants it seeks, and what must be unique. */

@@ -41,7 +41,7 @@ export class Scanner {
   next(): Token | undefined {
     const start = this.endOf(SPACE, this.offset) ?? this.offset;
     if (start >= this.text.length) return undefined;
-    const [kind, end] = this.comment(start) ?? this.quote(start) ?? this.bare(start);
+    const [kind, end] = this.word(start) ?? this.comment(start) ?? this.quote(start) ?? this.numberOrSymbol(start);
     this.offset = end ?? this.text.length;
     return { kind: end === undefined ? 'unclosed' : kind, text: this.text.slice(start, end), start, end: this.offset };
   }
@@ -51,6 +51,12 @@ export class Scanner {
     const start = this.offset;
     this.offset = this.lineEnd(start);
     return this.text.slice(start, this.offset);
+  }
+
+  /** Not the letter that gives a string its kind, as in `E'…'`. */
+  private word(start: number): Lexeme | undefined {
+    const end = this.endOf(WORD, start);
+    return end === undefined || (end === start + 1 && this.quote(start)) ? undefined : ['word', end];
   }
 
   private comment(start: number): Lexeme | undefined {
@@ -116,9 +122,7 @@ export class Scanner {
     return ['string', bodyEnd < 0 ? undefined : bodyEnd + tag.length];
   }
 
-  private bare(start: number): Lexeme {
-    const wordEnd = this.endOf(WORD, start);
-    if (wordEnd !== undefined) return ['word', wordEnd];
+  private numberOrSymbol(start: number): Lexeme {
     const numberEnd = this.endOf(NUMBER, start);
     return numberEnd === undefined ? ['symbol', start + 1] : ['number', numberEnd];
   }
@@ -143,6 +147,17 @@ export function tokenize(text: string, dialect: Dialect): Token[] {
   const tokens: Token[] = [];
   for (let token = scanner.next(); token; token = scanner.next()) if (token.kind !== 'comment') tokens.push(token);
   return tokens;
+}
+
+const UNUSUAL_SPACE = /[^\S \t\n]/g;
+
+/** Text pasted from a web page has no-break spaces between its words, which a parser would take for letters. */
+export function withPlainSpaces(text: string, dialect: Dialect): string {
+  if (text.search(UNUSUAL_SPACE) < 0) return text;
+  const tokens = tokenize(text, dialect);
+  const gapBefore = (index: number): string =>
+    text.slice(tokens[index - 1]?.end, tokens[index]?.start).replace(UNUSUAL_SPACE, ' ');
+  return tokens.map((token, index) => gapBefore(index) + token.text).join('') + gapBefore(tokens.length);
 }
 
 /** A word in lower case, or a symbol. Anything else, such as a string that spells a keyword, gives nothing. */

@@ -2,7 +2,7 @@ import type { Dialect } from '../catalog/catalog.js';
 import { at } from '../plan/collections.js';
 import { InputError } from '../plan/errors.js';
 import { snippetOf, type Snippet, type Source } from '../plan/source.js';
-import { keywordOf, Scanner, tokenize, type Token } from './scanner.js';
+import { keywordOf, Scanner, tokenize, withPlainSpaces, type Token } from './scanner.js';
 
 export interface Statement {
   /** At least one. Comments and the closing semicolon are not among them. */
@@ -142,13 +142,14 @@ export function scanScript(source: Source, dialect: Dialect, isHeading?: Heading
 }
 
 /** The text from the first of the tokens to the last. */
-export function snippetOver(source: Source, tokens: readonly Token[]): Snippet {
-  return snippetOf(source, at(tokens, 0).start, at(tokens, tokens.length - 1).end);
+export function snippetOver(source: Source, tokens: readonly Token[], dialect: Dialect): Snippet {
+  const snippet = snippetOf(source, at(tokens, 0).start, at(tokens, tokens.length - 1).end);
+  return { ...snippet, text: withPlainSpaces(snippet.text, dialect) };
 }
 
 /** Each statement, without the comments before it or its closing semicolon. */
 export function splitStatements(source: Source, dialect: Dialect): Snippet[] {
-  return scanScript(source, dialect).statements.map(({ tokens }) => snippetOver(source, tokens));
+  return scanScript(source, dialect).statements.map(({ tokens }) => snippetOver(source, tokens, dialect));
 }
 
 /** The same for two texts that differ only in layout, comments and the case of unquoted words. */

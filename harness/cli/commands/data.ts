@@ -1,5 +1,6 @@
 import { mkdirSync, rmSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
+import { stringify } from 'yaml';
 import { InputError } from '../../../src/plan/errors.js';
 import { generateData, type Generated } from '../../datagen/generate.js';
 import { printCsv } from '../../datagen/print-csv.js';
@@ -38,7 +39,7 @@ function writeTables({ tables }: Generated, dir: string, replaced: readonly stri
 
 function nextStep({ data, file, cwd }: Config, dir: string): string {
   if (data === dir) return 'Run "planlock update" to store the counts on this data.';
-  return `To use this data, set this in ${displayPath(file, cwd)}:\n  data: ${JSON.stringify(relativePath(dirname(file), dir) || '.')}`;
+  return `To use this data, set this in ${displayPath(file, cwd)}:\n  data: ${stringify(relativePath(dirname(file), dir) || '.').trimEnd()}`;
 }
 
 function summary({ targets, failures }: SuiteTargets, { tables, shortfalls }: Generated, shownDir: string): string[] {
@@ -61,8 +62,12 @@ function summary({ targets, failures }: SuiteTargets, { tables, shortfalls }: Ge
       failures.map(({ id, error }) => `${id}: ${error.describe()}`),
     ),
     ...section(
+      'CHECK constraints that the rows may break:',
+      tables.flatMap(({ ignoredChecks }) => ignoredChecks),
+    ),
+    ...section(
       'No row could meet the constraints of:',
-      tables.flatMap(({ table, rows }) => (rows.length > 0 ? [] : [table.name])),
+      tables.flatMap(({ table, rows }) => (rows.length > 0 || table.columns.length === 0 ? [] : [table.name])),
     ),
   ];
 }

@@ -3,7 +3,6 @@ import { dirname, join, resolve } from 'node:path';
 import { InputError } from '../../../src/plan/errors.js';
 import { reasonOf } from '../../gate/failure.js';
 import { scaffoldFor, type Scaffold } from '../../init/scaffold.js';
-import { commandLine } from '../../report/shell-words.js';
 import { configIn } from '../../suite/load-config.js';
 import { displayPath } from '../../suite/paths.js';
 import { defineCommand } from '../command.js';
@@ -22,10 +21,9 @@ function create(path: string, text: string, shown: string): string {
   return `wrote  ${shown}`;
 }
 
-function nextSteps({ layout }: Scaffold, shownDir: string): string[] {
+function nextSteps({ layout }: Scaffold): string[] {
   const canMakeData = layout.engine === 'builtin' && layout.data === undefined && layout.schema.length > 0;
   return [
-    ...(shownDir === '.' ? [] : [commandLine(['cd', shownDir])]),
     ...(layout.engine === 'duckdb' ? ['npm install --save-dev @duckdb/node-api'] : []),
     'npx planlock update   # write the goldens, then commit them',
     'npx planlock check    # the gate',
@@ -51,8 +49,9 @@ export const command = defineCommand({
     const written = Object.entries(scaffold.files).map(([file, text]) =>
       create(join(dir, file), text, displayPath(join(dir, file), cwd)),
     );
-    const steps = nextSteps(scaffold, displayPath(dir, cwd)).map((step) => `  ${step}`);
-    emit(io, [...written, '', 'Next:', ...steps, ...scaffold.notes.flatMap((note) => ['', note])].join('\n'));
+    const steps = nextSteps(scaffold).map((step) => `  ${step}`);
+    const heading = dir === resolve(cwd) ? 'Next:' : `Next, in ${displayPath(dir, cwd)}:`;
+    emit(io, [...written, '', heading, ...steps, ...scaffold.notes.flatMap((note) => ['', note])].join('\n'));
     return 0;
   },
 });

@@ -50,7 +50,7 @@ export async function sqlCases(source: Source, fileId: string, dialect: Dialect)
   if (dangling) throw withoutQuery(dangling);
   const cases: Case[] = [];
   for (const { tokens, comments } of statements) {
-    const sql = snippetOver(source, tokens);
+    const sql = snippetOver(source, tokens, dialect);
     const name = nameIn(source, comments) ?? (statements.length > 1 ? cases.length + 1 : undefined);
     cases.push({
       id: name === undefined ? fileId : `${fileId}/${name}`,

@@ -1,7 +1,7 @@
 import type { Dialect } from '../../../src/catalog/catalog.js';
 import { InputError } from '../../../src/plan/errors.js';
 import { spanIn, type Snippet, type Source } from '../../../src/plan/source.js';
-import { tokenize } from '../../../src/sql/scanner.js';
+import { tokenize, withPlainSpaces } from '../../../src/sql/scanner.js';
 import type { Case, CaseInput } from '../case.js';
 import { parseYaml, type YamlDocument } from '../yaml/parse-yaml.js';
 import { validate } from '../yaml/validate.js';
@@ -17,7 +17,7 @@ function oneStatement(sql: Snippet, dialect: Dialect): Snippet {
   if (!last) throw new InputError('"sql" holds no query', spanIn(sql));
   const separator = tokens.find((token) => token.text === ';');
   if (separator) throw new InputError('a case holds one statement: make two cases', spanIn(sql, separator.start));
-  return { ...sql, text: sql.text.slice(0, last.end) };
+  return { ...sql, text: withPlainSpaces(sql.text.slice(0, last.end), dialect) };
 }
 
 function inputOf(written: WrittenCase, document: YamlDocument, dialect: Dialect): CaseInput {

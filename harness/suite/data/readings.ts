@@ -14,10 +14,11 @@ const monthFirst: Reading = (text) => (/^\d+\./.test(text) ? dayFirst(text) : te
 
 const CURRENCY = /^([-+]?)[$€£¥]\s?|\s?[$€£¥]$/u;
 
-/** Without a currency sign, and with a plain minus for a typographic one or for an accountant's parentheses. */
+/** Without a currency sign, and with a plain minus for a typographic one or for an accountant's notations. */
 const withPlainSign = (text: string): string =>
   text
     .replace(/^\((.*)\)$/, '-$1')
+    .replace(/^(\d.*)-$/, '-$1')
     .replace(/^[−–]/, '-')
     .replace(CURRENCY, '$1');
 

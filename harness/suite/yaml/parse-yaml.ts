@@ -59,10 +59,17 @@ const ADVICE: Partial<Record<YAMLError['code'], string>> = {
   TAB_AS_INDENT: '. Indent with spaces',
 };
 
+/** What comes along with text that is copied from a page, and is hard to see in the parser's message. */
+const PASTED = [
+  [/^```/m, '. Delete the ``` lines'],
+  [/^ *\xa0|[:-]\xa0/m, '. The file has no-break spaces: replace them with plain ones'],
+] as const;
+
 function syntaxError({ code, message, pos }: YAMLError, source: Source): Error {
   const span = { source, offset: Math.min(pos[0], source.text.length) };
   if (code === 'RESOURCE_EXHAUSTION') return new LimitError(TOO_DEEP, span);
-  return new InputError(`this is not valid YAML: ${message}${ADVICE[code] ?? ''}`, span);
+  const pasted = PASTED.find(([sign]) => sign.test(source.text))?.[1];
+  return new InputError(`this is not valid YAML: ${message}${pasted ?? ADVICE[code] ?? ''}`, span);
 }
 
 /** `text` stands in for the source's own, character for character. An empty file's value is null. */

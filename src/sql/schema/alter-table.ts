@@ -166,8 +166,8 @@ export function alterTable(cursor: Cursor, schema: SchemaDraft): void {
   const written = cursor.qualifiedName();
   cursor.accept('*');
   if (!schema.find(schema.tables, written)) {
-    // pg_dump says ALTER TABLE to change the owner of a sequence or a view.
-    if (cursor.sees('owner') || mayBeAbsent) return;
+    // pg_dump says ALTER TABLE to change the owner of a sequence or a view, and with --clean it starts by dropping.
+    if (mayBeAbsent || cursor.sees('owner') || (schema.tables.size === 0 && cursor.holds('drop'))) return;
     cursor.position = start;
     if (schema.find(schema.views, written)) return alterView(cursor, schema);
   }

@@ -1,7 +1,7 @@
 import { InputError } from '../../plan/errors.js';
 import type { Cursor } from './cursor.js';
 import type { SchemaDraft } from './schema-draft.js';
-import type { ColumnDraft, Constraint, NameAt, TableDraft } from './table-draft.js';
+import type { ColumnDraft, Constraint, NameAt, PartialKey, TableDraft } from './table-draft.js';
 
 /** Applied once the statement has given all its columns, as a constraint may come before them. */
 export type PendingConstraint = (table: TableDraft) => void;
@@ -16,7 +16,7 @@ export function nameAt(cursor: Cursor): NameAt {
 }
 
 /** The name that the database would give it, by which a later migration drops it. */
-function defaultName(cursor: Cursor, table: TableDraft, kind: Constraint['kind'], columns: ColumnDraft[]): string {
+function defaultName(cursor: Cursor, table: TableDraft, kind: Details['kind'], columns: ColumnDraft[]): string {
   const names = columns.map((column) => column.name);
   if (cursor.dialect === 'mysql' && kind === 'unique') return names[0] ?? '';
   if (cursor.dialect === 'mysql' && kind === 'foreign') {
@@ -39,7 +39,7 @@ export function generatedName(table: TableDraft, columns: readonly string[], suf
   return isTaken ? generatedName(table, columns, suffix, attempt + 1) : name;
 }
 
-type Details<C = Constraint> = C extends Constraint ? Omit<C, 'name' | 'columns'> : never;
+type Details<C = Exclude<Constraint, PartialKey>> = C extends Constraint ? Omit<C, 'name' | 'columns'> : never;
 
 export function pending(
   cursor: Cursor,
@@ -149,8 +149,10 @@ function readConstraintBody(cursor: Cursor, schema: SchemaDraft, name?: string):
 /** Nothing comes of a plain index, or of a constraint that the database does not vouch for. */
 export function readTableConstraint(cursor: Cursor, schema: SchemaDraft): PendingConstraint | undefined {
   const name = cursor.accept('constraint') && !seesTableConstraint(cursor) ? cursor.identifier() : undefined;
+  // Only generated rows are held to a CHECK, and new rows must meet even one that is NOT VALID.
+  const doubts = cursor.sees('check') ? ['not enforced'] : ['not enforced', 'not valid'];
   const constraint = readConstraintBody(cursor, schema, name);
-  cursor.skipTo(',', ')', 'not valid', 'not enforced');
+  cursor.skipTo(',', ')', ...doubts);
   const isDoubted = cursor.sees('not');
   cursor.skipTo(',', ')');
   return isDoubted ? undefined : constraint;

@@ -94,7 +94,7 @@ export class Cursor {
   snippetTo(...phrases: string[]): Snippet {
     const tokens = this.skipTo(...phrases);
     if (tokens.length === 0) throw this.unexpected('an expression');
-    return snippetOver(this.source, tokens);
+    return snippetOver(this.source, tokens, this.dialect);
   }
 
   list<T>(read: () => T): T[] {

@@ -1,7 +1,11 @@
+import { keywordOf, type Token } from '../scanner.js';
 import { generatedName, readKeyColumns } from './constraints.js';
-import type { Cursor } from './cursor.js';
+import { unquote, type Cursor } from './cursor.js';
 import type { SchemaDraft } from './schema-draft.js';
-import type { TableDraft } from './table-draft.js';
+import type { ColumnDraft, TableDraft } from './table-draft.js';
+
+const columnsAmong = (tokens: readonly Token[], table: TableDraft): ColumnDraft[] =>
+  tokens.flatMap((token) => table.find(token.kind === 'quoted' ? unquote(token) : keywordOf(token)) ?? []);
 
 /** Only an index on plain columns and on every row is a key. */
 export function createUniqueIndex(cursor: Cursor, schema: SchemaDraft): void {
@@ -14,11 +18,16 @@ export function createUniqueIndex(cursor: Cursor, schema: SchemaDraft): void {
   if (schema.find(schema.views, written)) return;
   const table = schema.table(written);
   cursor.skipTo('(');
-  const columns = readKeyColumns(cursor)?.map((column) => table.column(column));
-  if (cursor.holds('create')) throw cursor.unexpected('";"');
-  if (!columns || cursor.holds('where')) return;
+  const start = cursor.position;
+  const plain = readKeyColumns(cursor)?.map((column) => table.column(column));
+  const columns = plain ?? columnsAmong(cursor.tokens.slice(start, cursor.position), table);
+  cursor.skipTo('where', 'create');
+  const condition = cursor.accept('where') && cursor.snippetTo('create');
+  cursor.expectEnd();
   const names = columns.map((column) => column.name);
-  table.constrain({ kind: 'unique', name: name ?? generatedName(table, names, 'idx'), columns });
+  const index = { name: name ?? generatedName(table, names, 'idx'), columns };
+  if (plain && !condition) table.constrain({ kind: 'unique', ...index });
+  else if (columns.length > 0) table.constrain({ kind: 'partial-unique', ...index, condition });
 }
 
 /** MySQL names an index within its table, and PostgreSQL within its schema. */
@@ -34,7 +43,7 @@ export function dropIndexes(cursor: Cursor, schema: SchemaDraft): void {
   cursor.accept('concurrently');
   cursor.accept('if exists');
   for (const [tables, name] of cursor.list(() => tablesWithIndex(cursor, schema))) {
-    for (const table of tables) table.dropConstraints((key) => key.kind === 'unique' && key.name === name);
+    for (const table of tables) table.dropConstraints((key) => key.kind.endsWith('unique') && key.name === name);
   }
 }
 

@@ -32,17 +32,20 @@ function foreignKeysOf(table: TableDraft, schema: SchemaDraft): ForeignKey[] {
   });
 }
 
+/** In an order of their own, so that a script and its dump give the same plans. */
+function uniqueKeysOf(table: TableDraft): number[][] {
+  const keysOfKind = (wanted: Constraint['kind']): number[][] =>
+    table.constraints.filter(({ kind }) => kind === wanted).map((key) => positionsOf(table, key));
+  return uniqueBy([...keysOfKind('primary'), ...keysOfKind('unique').sort()], (key) => key.toSorted().join());
+}
+
 function finishTable(table: TableDraft, schema: SchemaDraft): Table {
   const primaryKey = primaryKeyOf(table);
-  const keys = table.constraints.filter(({ kind }) => kind === 'primary' || kind === 'unique');
   return {
     name: table.name,
     columns: table.columns.map(({ name, type, nullable }) => ({ name, type, nullable })),
     primaryKey: primaryKey && positionsOf(table, primaryKey),
-    uniqueKeys: uniqueBy(
-      keys.map((key) => positionsOf(table, key)),
-      (key) => key.toSorted().join(),
-    ),
+    uniqueKeys: uniqueKeysOf(table),
     foreignKeys: foreignKeysOf(table, schema),
   };
 }

@@ -37,7 +37,14 @@ export interface CheckConstraint extends OnColumns {
   readonly condition: Snippet;
 }
 
-export type Constraint = KeyConstraint | ForeignKeyConstraint | CheckConstraint | (OnColumns & { kind: 'not-null' });
+/** A unique index on some rows, or on expressions of its columns. It is no key, but generated data must keep to it. */
+export interface PartialKey extends OnColumns {
+  readonly kind: 'partial-unique';
+  readonly condition?: Snippet;
+}
+
+export type Constraint =
+  PartialKey | KeyConstraint | ForeignKeyConstraint | CheckConstraint | (OnColumns & { kind: 'not-null' });
 
 /** A table while migrations still change it. */
 export class TableDraft {
