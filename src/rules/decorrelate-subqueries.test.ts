@@ -50,6 +50,11 @@ testRule(decorrelateSubqueries, {
       sql: 'with w as materialized (select b from t) select id from u where a in (select b + 1 from w)',
       shows: 'type=semi',
     },
+    'a shared subplan that cannot fail once its own lookup is a join': {
+      sql: `with w as materialized (select (select price from item where item.id = t.id) as p from t)
+        select id from u where a in (select p from w)`,
+      hides: 'Subquery',
+    },
     'a scalar aggregate in a filter': {
       sql: 'select id from t where b * 20 > (select avg(c) from u where u.a = t.a)',
       shows: 'type=left',

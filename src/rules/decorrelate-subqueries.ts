@@ -6,7 +6,7 @@ import type { Id, IdSource } from '../plan/ids.js';
 import { LIMITS } from '../plan/limits.js';
 import { and, conjuncts } from '../plan/make-expr.js';
 import { filter } from '../plan/make-plan.js';
-import type { Aggregate, Filter, Plan, Project, Query } from '../plan/operators.js';
+import type { Aggregate, Filter, Plan, Project } from '../plan/operators.js';
 import { inputsOf } from '../plan/walk-plan.js';
 import { mapSubplans, mapSubqueries, mapTrees, subplansOf, subqueriesOf } from '../plan/walk-query.js';
 import { isOrdered } from './analysis/ordering.js';
@@ -25,19 +25,19 @@ export const decorrelateSubqueries = defineRule({
   description: 'Turns EXISTS, IN and correlated scalar subqueries into joins.',
   on: 'query',
   rewrite(query, { ids }) {
-    const failing = failingDefinitions(query);
+    // A shared subplan is computed when it is first read, which for a subquery that no row reaches is never.
+    const failing = new Set<Id>();
     const descend = (plan: Plan): Plan =>
       planHolds(plan, 'subquery') ? decorrelate(mapSubplans(plan, descend), failing, ids) : plan;
-    return mapTrees(query, descend);
+    const definitions = new Map(query.shared.map(({ id, plan }) => [plan, id]));
+    return mapTrees(query, (tree) => {
+      const plan = descend(tree);
+      const shared = definitions.get(tree);
+      if (shared !== undefined && (planMayFail(plan) || readsAnyOf(plan, failing))) failing.add(shared);
+      return plan;
+    });
   },
 });
-
-/** A shared subplan is computed when it is first read, which for a subquery that no row reaches is never. */
-function failingDefinitions(query: Query): ReadonlySet<Id> {
-  const failing = new Set<Id>();
-  for (const { id, plan } of query.shared) if (planMayFail(plan) || readsAnyOf(plan, failing)) failing.add(id);
-  return failing;
-}
 
 function readsAnyOf(plan: Plan, shared: ReadonlySet<Id>): boolean {
   if (shared.size === 0 || !holdsOperator(plan, 'reference')) return false;
