@@ -12,6 +12,8 @@ import { runCase } from './explain-case.js';
 const SCHEMA = `${NOTES_SCHEMA}
   create schema extra;
   create table extra.lists (id int, items varchar[], bytes blob, next int as (id + 1));
+  create type mood as enum ('it''s', 'b');
+  create table staff (id int primary key, boss int references staff (id), mood mood);
   create table unfilled (id int);
   create sequence counter;
   create view recent as select * from notes where day < current_date;
@@ -21,6 +23,7 @@ describe('DuckDB', () => {
   const suite = sharedSuite(() => ({ engine: { name: 'duckdb', counts: true }, data: 'data' }), {
     'schema.sql': SCHEMA,
     ...NOTES_DATA,
+    'data/staff.csv': 'id,boss,mood\n3,2,b\n2,1,\n1,,b\n',
     'data/extra.lists.csv': 'id,items,bytes\n1,"{a,""b c"",NULL}",\\x00ff\n',
   });
 
@@ -33,13 +36,21 @@ describe('DuckDB', () => {
     expect(await suite.text('select id from extra.lists')).toBe('SEQ_SCAN table=extra.lists columns=[id]');
   });
 
+  it('loads a table that refers to itself', async () => {
+    expect(await suite.rows('select * from staff order by id')).toEqual([
+      ['1', null, 'b'],
+      ['2', '1', null],
+      ['3', '2', 'b'],
+    ]);
+  });
+
   it('pins the clock, in views too', async () => {
     const text = await suite.text('select now(), localtimestamp, today(), current_time from recent', {
       disable: ['statistics_propagation'],
     });
     expect(text).toContain("< '2025-01-01'::DATE");
-    expect(await suite.rows('select now(), localtimestamp, today(), localtime')).toEqual([
-      ['2025-01-01 00:00:00+00', '2025-01-01 00:00:00', '2025-01-01', '00:00:00'],
+    expect(await suite.rows("select now(), localtimestamp, today(), localtime, age(timestamp '2020-01-01')")).toEqual([
+      ['2025-01-01 00:00:00+00', '2025-01-01 00:00:00', '2025-01-01', '00:00:00', '5 years'],
     ]);
   });
 
@@ -96,6 +107,13 @@ it('keeps the plans of empty tables whole, and says that it cannot count', async
     counted: false,
     warnings: ['rows are not counted: the config names no data'],
   });
+});
+
+it('reads files where the settings allow it, and keeps their paths out of the plan', async () => {
+  const engine = { name: 'duckdb', settings: { enable_external_access: true } };
+  const suite = await openSuite({ engine }, { 'schema.sql': "create view own as from 'own.csv'", 'own.csv': 'a\n1\n' });
+  expect(await suite.rows('from own')).toEqual([['1']]);
+  expect(await suite.text('from own')).toMatch(/^READ_CSV\w* [^/]*$/);
 });
 
 it('fails a case that hangs, and goes on', async () => {

@@ -26,6 +26,9 @@ const CLOCK: Readonly<Record<string, string>> = {
   current_localtime: `time '${PINNED_TIME}'`,
 };
 
+/** With one argument, it counts from today. */
+const AGE = `age(since) as system.main.age(current_date::timestamp, since), (until, since) as system.main.age(until, since)`;
+
 async function applySettings(database: DuckdbDatabase, settings: Readonly<Record<string, unknown>>): Promise<void> {
   for (const [name, value] of Object.entries(settings)) {
     await database.run(`set ${quoteName(name)} = ${quoteText(String(value))}`).catch((error: unknown) => {
@@ -44,10 +47,10 @@ async function applyStatement(database: DuckdbDatabase, statement: Snippet): Pro
   });
 }
 
-/** From here on a case can reach no file and change no setting. */
-async function lockDown(database: DuckdbDatabase, settings: SettingsOf<'duckdb'>): Promise<void> {
+/** From here on a case can change no setting. */
+async function lockDown(database: DuckdbDatabase, mayReadFiles: boolean): Promise<void> {
   await database.run(`set explain_output = 'physical_only'; set allowed_configs = ['disabled_optimizers']`);
-  if (settings.settings?.enable_external_access === undefined) await database.run('set enable_external_access = false');
+  if (!mayReadFiles) await database.run('set enable_external_access = false');
   await database.run('set lock_configuration = true');
 }
 
@@ -58,7 +61,8 @@ export async function prepareDatabase(
   data: TableFiles | undefined,
 ): Promise<void> {
   const defaults = { TimeZone: 'UTC', Calendar: 'gregorian', file_search_path: dirname(config.file) };
-  await applySettings(database, { ...defaults, ...settings.settings });
+  const { enable_external_access: access, ...chosen } = settings.settings ?? {};
+  await applySettings(database, { ...defaults, ...chosen });
   for (const path of settings.database === undefined ? config.schema : []) {
     for (const statement of splitStatements(readSource(path, config.cwd), 'postgres')) {
       await applyStatement(database, statement);
@@ -68,5 +72,6 @@ export async function prepareDatabase(
   for (const [name, value] of Object.entries(CLOCK)) {
     await database.run(`create temporary macro ${quoteName(name)}() as ${value}`);
   }
-  await lockDown(database, settings);
+  await database.run(`create temporary macro ${AGE}`);
+  await lockDown(database, String(access) === 'true');
 }

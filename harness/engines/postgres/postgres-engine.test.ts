@@ -76,10 +76,13 @@ describe('PGlite', () => {
   });
 });
 
-it('fails a case that hangs, and goes on', async () => {
+it('fails a case that hangs or crashes, and goes on', async () => {
   const suite = await openSuite({ engine: 'postgres', limits: { timeout: 3 } });
   expect(await failureText(suite.rows('select pg_sleep(1000)'))).toContain('PGlite did not answer within 3 s');
   expect(await suite.rows('select 1')).toEqual([['1']]);
+  expect(await failureText(suite.plan(`select 1${'+1'.repeat(200_000)}`))).toMatch(
+    /PGlite (crashed|did not answer)|stack depth/,
+  );
 });
 
 it('points to the statement of the schema that needs a missing extension', async () => {

@@ -36,7 +36,7 @@ function sourceAttributes(node: ExplainNode, ancestorsOf: Ancestors): Record<str
     call: textOf(node, 'Function Call') ?? textOf(node, 'Table Function Call'),
     alias: alias === (relation ?? cte) ? undefined : alias,
     index: textOf(node, 'Index Name'),
-    direction: unusual(node, 'Scan Direction', 'Forward'),
+    direction: node['Scan Direction'] === 'Backward' ? 'backward' : undefined,
     sample: textOf(node, 'Sampling Method'),
     provider: textOf(node, 'Custom Plan Provider'),
     remote: textOf(node, 'Remote SQL'),

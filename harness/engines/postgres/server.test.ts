@@ -75,6 +75,17 @@ describe.skipIf(!SERVER_URL)('a PostgreSQL server', () => {
     expect((await gate.json('check')).cases).toMatchObject([{ drift: { causes: ['settings'] } }]);
   });
 
+  it('keeps the password out of goldens and reports', async () => {
+    const url = new URL(database.url);
+    url.password ||= 'unasked-for-password';
+    const files = { 'queries/good.sql': 'select * from tags', 'queries/bad.sql': 'select nope' };
+    const gate = scratchSuite(suiteFiles({ engine: { name: 'postgres', url: url.href } }, files));
+    const printed = [await gate.run('update'), await gate.run('statistics'), gate.contents('golden')];
+    for (const format of ['json', 'html', 'junit']) printed.push(await gate.run('check', '--format', format));
+    expect(JSON.stringify(printed)).toContain('Seq Scan table=tags');
+    expect(JSON.stringify(printed)).not.toContain(url.password);
+  });
+
   it('refuses a setting that the server does not know', async () => {
     expect(await failureText(openSuite({ engine: { ...engine(), settings: { work_men: '1MB' } } }))).toContain(
       '"work_men"',

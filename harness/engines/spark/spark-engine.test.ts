@@ -1,5 +1,6 @@
-import { describe, expect, it, vi } from 'vitest';
+import { describe, expect, it } from 'vitest';
 import { scratchSuite } from '../../testing/scratch-suite.js';
+import { until } from '../../testing/spawn-cli.js';
 import { itKeepsTheContract, NOTES_DATA, NOTES_SCHEMA } from '../testing/contract.js';
 import { docExample } from '../testing/doc-example.js';
 import { failureText, openSuite, sharedSuite } from '../testing/open-suite.js';
@@ -67,6 +68,12 @@ describe.skipIf(!python)('Spark', () => {
     expect(text).toMatch(/ Exchange defines=shared_1 [^]* ReusedExchange reads=shared_1 /);
   });
 
+  it('lists the rows of a rollup', async () => {
+    expect(await suite.text('select tag from tags group by rollup(tag)')).toContain(
+      'Expand rows=[(tag, 0), (null, 1)]',
+    );
+  });
+
   it('loads and prints arrays and bytes, and takes a declared function', async () => {
     expect(await suite.rows('select twice(id), items, bytes from lists')).toEqual([['2', '{a,"b c",NULL}', '\\x00ff']]);
   });
@@ -85,7 +92,7 @@ describe.skipIf(!python)('Spark', () => {
     );
     expect(await suite.rows('select count(*) from tags')).toEqual([['2']]);
     expect(before.length).toBeGreaterThan(1);
-    await vi.waitFor(() => expect(before.filter((pid) => !hasEnded(pid))).toEqual([]), 30_000);
+    await until(() => before.every(hasEnded));
   });
 });
 
@@ -97,6 +104,14 @@ describe.skipIf(!python)('the gate on Spark', () => {
     expect((await suite.run('update')).exitCode).toBe(0);
     const { cases } = await suite.json('check', '--disable', 'ConstantFolding');
     expect(cases).toMatchObject([{ status: 'drift', drift: { causes: ['ConstantFolding'] } }]);
+  });
+
+  it('fails a case that hangs, and leaves no process', async () => {
+    const suite = await openSuite({ engine: { name: 'spark', python }, limits: { timeout: 5 } });
+    const started = processesUnder(process.pid);
+    const sql = "select reflect('java.lang.Thread', 'sleep', 1000000L)";
+    expect(await failureText(suite.rows(sql))).toContain('Spark did not answer within 5 s');
+    await until(() => started.every(hasEnded));
   });
 
   it('refuses a switch that Spark would ignore', async () => {

@@ -11,6 +11,7 @@ const normalized = (attributes: PlanNode['attributes'], operator = 'Op', sql = '
 it.each([
   [`(brand${id(12)} = Brand#12)`, '(brand = Brand#12)'],
   [`a${id(7)}L + a${id(3)} + a${id(7)}L + b${id(9)}`, 'a + a#2 + a + b'],
+  [`é${id(1)} + -é${id(2)}`, 'é + -é#2'],
   [`sum(a${id(1)})${id(2)}`, 'sum(a)#1'],
   [`Subquery subquery${id(5)}, [id=#88]`, 'Subquery subquery'],
   [`_common_expr_41${id(5)}`, '_common_expr_1'],

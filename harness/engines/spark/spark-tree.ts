@@ -7,7 +7,7 @@ import { attributesOf, conjunctsOf, Numbering } from '../common/plan-text.js';
  */
 export const FIRST_IDS = { setupIds: 7_340_000_000_000, caseIds: 7_345_000_000_000 };
 
-const NAME_AND_ID = /(?<![\w-])([\w-]*)#(734\d{10})L?(?:, \[id=#\d+\])?/g;
+const NAME_AND_ID = /(?<![\p{L}\d_])([\p{L}\d_]*)#(734\d{10})L?(?:, \[id=#\d+\])?/gu;
 /** A counter in a generated name. */
 const GENERATED = /(?<=\b_common_expr_)\d+(?=#734)|(?<=_)734\d{10}(?!\d)/g;
 const PLAN_ID = /,? ?\[plan_id=\d+\]/g;

@@ -88,6 +88,8 @@ def attributes_of(node, kind):
     for field, key in LISTS.items():
         if field in fields:
             attributes[key] = texts(getattr(node, field)())
+    if kind.startswith("Expand"):
+        attributes["rows"] = [f"({', '.join(texts(row))})" for row in items(node.projections())]
     if "Subquery" in kind and "name" in fields:
         attributes["name"] = node.name()
     if not any(attributes.values()) and not fields & LISTS.keys() and kind not in BARE:
