@@ -1,20 +1,13 @@
-// Bundles the package into dist/, or into the folder given. One file a command starts faster than hundreds.
-import { cpSync, rmSync } from 'node:fs';
+// Bundles the package into dist/, or into the folder given.
+import { cpSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { basename, join, resolve } from 'node:path';
-import { build } from 'esbuild';
+import { build } from 'rolldown';
 import manifest from '../package.json' with { type: 'json' };
 
 const root = resolve(import.meta.dirname, '..');
-const outdir = resolve(process.argv[2] ?? join(root, 'dist'));
+const dir = resolve(process.argv[2] ?? join(root, 'dist'));
 
-const ENTRIES = {
-  cli: 'harness/cli/main.ts',
-  index: 'harness/index.ts',
-  vitest: 'harness/vitest/index.ts',
-  worker: 'harness/gate/worker.ts',
-};
-
-/** Found at run time beside the module that starts them. */
+/** Found at run time beside the module that needs them. */
 const ASSETS = [
   'harness/engines/postgres/pglite-worker.mjs',
   'harness/engines/command/watchdog.mjs',
@@ -23,28 +16,45 @@ const ASSETS = [
   'harness/report/html/report-page.js',
 ];
 
-/** Every run loads these, so they are bundled. The others stay in node_modules, and load when a command needs them. */
-const BUNDLED = new Set(['commander', 'fastest-levenshtein', 'picocolors', 'valibot', 'yaml']);
+const PACKAGES = Object.keys({ ...manifest.dependencies, ...manifest.peerDependencies });
 
-rmSync(outdir, { recursive: true, force: true });
-await build({
-  absWorkingDir: root,
-  entryPoints: ENTRIES,
-  outdir,
-  bundle: true,
-  splitting: true,
-  format: 'esm',
-  platform: 'node',
-  target: 'node20.19',
-  external: Object.keys({ ...manifest.dependencies, ...manifest.peerDependencies }).filter(
-    (name) => !BUNDLED.has(name),
-  ),
-  // Bundled CommonJS calls `require` for Node's own modules.
-  banner: {
-    js: "import { createRequire as requireFrom } from 'node:module'; const require = requireFrom(import.meta.url);",
-  },
-  logLevel: 'warning',
-});
-for (const asset of ASSETS) {
-  cpSync(join(root, asset), join(outdir, basename(asset)), { recursive: true });
+/** Every run of the command loads these, and one file loads faster than their hundred. */
+const BUNDLED = ['commander', 'diff', 'fastest-levenshtein', 'picocolors', 'picomatch', 'valibot', 'yaml'];
+
+const allBut = (bundled: readonly string[]): RegExp[] =>
+  PACKAGES.filter((name) => !bundled.includes(name)).map((name) => new RegExp(`^${name}(/|$)`));
+
+function licenceOf(name: string): string {
+  const folder = join(root, 'node_modules', name);
+  const files = readdirSync(folder).filter((file) => /^licen[cs]e/i.test(file));
+  return [name, ...files.map((file) => readFileSync(join(folder, file), 'utf8'))].join('\n\n');
 }
+
+rmSync(dir, { recursive: true, force: true });
+await Promise.all([
+  build({
+    cwd: root,
+    platform: 'node',
+    input: { index: 'harness/index.ts', vitest: 'harness/vitest/index.ts', worker: 'harness/gate/worker.ts' },
+    external: allBut([]),
+    output: { dir, format: 'esm' },
+  }),
+  // The command is CommonJS, which Node loads in much less time than ES modules.
+  build({
+    cwd: root,
+    platform: 'node',
+    input: { cli: 'harness/cli/main.ts' },
+    external: allBut(BUNDLED),
+    output: {
+      dir,
+      format: 'cjs',
+      entryFileNames: '[name].cjs',
+      chunkFileNames: '[name]-[hash].cjs',
+      dynamicImportInCjs: false,
+      comments: false,
+    },
+  }),
+]);
+for (const asset of ASSETS) cpSync(join(root, asset), join(dir, basename(asset)), { recursive: true });
+writeFileSync(join(dir, 'THIRD-PARTY-LICENSES.txt'), BUNDLED.map(licenceOf).join('\n---\n\n'));
+writeFileSync(join(dir, 'cli.js'), "import './cli.cjs';\n"); // TMP

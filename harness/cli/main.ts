@@ -1,9 +1,13 @@
 #!/usr/bin/env node
+import { setFlagsFromString } from 'node:v8';
 import { reasonOf } from '../gate/failure.js';
 import { heedSignals, takeOverSignals } from '../gate/signals.js';
 import { runCli } from './run-cli.js';
 
 const flushed = (stream: NodeJS.WriteStream): Promise<unknown> => new Promise((done) => stream.write('', done));
+
+// By default V8 soon recompiles PostgreSQL's huge grammar, which costs a short run more time than all its parsing.
+setFlagsFromString('--wasm-tiering-budget=500000000');
 
 takeOverSignals();
 
@@ -24,17 +28,21 @@ process.stdout.on('error', (error: NodeJS.ErrnoException) => {
 });
 process.stderr.on('error', () => undefined);
 
-const exitCode = await runCli(process.argv.slice(2), {
-  cwd: process.cwd(),
-  env: process.env,
-  // Opening stdin takes time, and few commands read it.
-  get stdin() {
-    return process.stdin;
-  },
-  stdout: process.stdout,
-  stderr: process.stderr,
-});
-await Promise.all([flushed(process.stdout), flushed(process.stderr)]);
-await heedSignals();
-// A plugin may have left a timer running, and must not keep CI waiting.
-process.exit(process.exitCode ?? exitCode);
+async function main(): Promise<never> {
+  const exitCode = await runCli(process.argv.slice(2), {
+    cwd: process.cwd(),
+    env: process.env,
+    // Opening stdin takes time, and few commands read it.
+    get stdin() {
+      return process.stdin;
+    },
+    stdout: process.stdout,
+    stderr: process.stderr,
+  });
+  await Promise.all([flushed(process.stdout), flushed(process.stderr)]);
+  await heedSignals();
+  // A plugin may have left a timer running, and must not keep CI waiting.
+  process.exit(process.exitCode ?? exitCode);
+}
+
+void main();

@@ -7,7 +7,7 @@ import { testEnv, type RunOptions } from './run-in-process.js';
 /** The built package, which the global setup keeps fresh. */
 export const DIST = process.env.PLANLOCK_DIST ?? fileURLToPath(new URL('../../dist', import.meta.url));
 
-export const CLI = [process.execPath, join(DIST, 'cli.js')];
+export const CLI = [process.execPath, join(DIST, 'cli.cjs')];
 
 /** A process that the test started. It is killed when the test ends. */
 export class Spawned {

@@ -16,7 +16,11 @@ export interface Measurement {
 }
 
 /** Node's arguments for a run of the built command, within a 1 GB heap. */
-export const planlock = (...args: string[]): string[] => ['--max-old-space-size=1024', resolve('dist/cli.js'), ...args];
+export const planlock = (...args: string[]): string[] => [
+  '--max-old-space-size=1024',
+  resolve('dist/cli.cjs'),
+  ...args,
+];
 
 const REPORT_PEAK = `import { writeSync } from 'node:fs'; import { isMainThread } from 'node:worker_threads';
   if (isMainThread) process.on('exit', () => writeSync(3, String(process.resourceUsage().maxRSS)));`;
