@@ -14,6 +14,8 @@ import { builtinChecks, validatorFor } from './validator.js';
 
 const LEFT_JOIN = '{ join: { type: left, condition: t.a = u.a, left: { scan: t }, right: { scan: u } } }';
 const project = (expr, input = '{ scan: t }') => `{ project: { exprs: ["${expr}"], input: ${input} } }`;
+const withSubquery = (call) =>
+  `{ project: { exprs: ["(TABLE s)"], subqueries: { s: { aggregate: { calls: ["${call}"], input: { scan: u } } } }, input: { scan: t } } }`;
 const failureOf = (plan, options?) => failureIn(fromYaml(`plan: ${plan}`), options);
 
 describe('flags a reference that is narrower than its input', () => {
@@ -27,13 +29,8 @@ describe('flags a reference that is narrower than its input', () => {
       'Aggregate',
       'u.id',
     ],
-    ['inside a subquery', project('(select max(ref(c, nullable => false)) from u)'), 'Aggregate', 'u.c'],
-    [
-      'from a subquery to its operator',
-      project('(select max(c + ref(t.b, nullable => false)) from u)'),
-      'Project',
-      't.b',
-    ],
+    ['inside a subquery', withSubquery('max(ref(c, nullable => false))'), 'Aggregate', 'u.c'],
+    ['from a subquery to its operator', withSubquery('max(c + ref(t.b, nullable => false))'), 'Project', 't.b'],
   ])('%s', (_, plan, operator, column) => {
     expect(failureOf(plan)).toMatchObject({
       check: 'nullability',
