@@ -1,4 +1,4 @@
-import { at } from '../../src/plan/collections.js';
+import { at, memoize } from '../../src/plan/collections.js';
 import { InputError } from '../../src/plan/errors.js';
 import type { Expr, Subquery } from '../../src/plan/expressions.js';
 import type { Id } from '../../src/plan/ids.js';
@@ -6,7 +6,7 @@ import { and, compare, FALSE, literal } from '../../src/plan/make-expr.js';
 import type { Aggregate, Join, NamedExpr, Plan, Query, SetOperation, Window } from '../../src/plan/operators.js';
 import { schemaOf } from '../../src/plan/schema.js';
 import { INTEGER, type SqlType } from '../../src/plan/types.js';
-import { mapChildren } from '../../src/plan/walk-expr.js';
+import { childrenOf, mapChildren } from '../../src/plan/walk-expr.js';
 import { aggregateTerm } from './aggregate-term.js';
 import type { Database } from './database.js';
 import type { Option, Sketch } from './sketch.js';
@@ -14,8 +14,12 @@ import type { Option, Sketch } from './sketch.js';
 /** One row of an operator, and the rows around it: each column as a term over the sketch's unknowns. */
 type Terms = ReadonlyMap<Id, Expr>;
 
-/** As far as a HAVING clause can ask for rows in a group. */
-const MAX_GROUP_SIZE = 120;
+/** As far as HAVING or OFFSET can ask for rows. */
+const MAX_REPEATS = 120;
+
+const MAX_TERM_SIZE = 2000;
+
+const sizeOf = memoize((expr: Expr): number => childrenOf(expr).reduce((size, child) => size + sizeOf(child), 1));
 
 const extended = (terms: Terms, more: Iterable<readonly [Id, Expr]>): Terms => new Map([...terms, ...more]);
 
@@ -75,7 +79,9 @@ class QuerySketcher {
         );
       }
       case 'sort':
+        return this.row(plan.input, outer);
       case 'limit':
+        for (let skipped = Math.min(plan.offset, MAX_REPEATS); skipped > 0; skipped--) this.row(plan.input, outer);
         return this.row(plan.input, outer);
       case 'result': {
         const terms = this.row(plan.input, outer);
@@ -94,7 +100,7 @@ class QuerySketcher {
   private withItems(items: readonly NamedExpr[], terms: Terms): Terms {
     return extended(
       terms,
-      items.map(({ id, expr }) => [id, this.term(expr, terms)]),
+      items.map(({ id, expr }) => [id, this.bounded(this.term(expr, terms))]),
     );
   }
 
@@ -153,7 +159,7 @@ class QuerySketcher {
         expr.fn.name === 'count' ? literal(size, expr.type) : at(results, index),
       );
     };
-    const sizes = [sketch.dice.pick([1, 1, 2, 3]), ...Array.from({ length: MAX_GROUP_SIZE }, (_, index) => index + 1)];
+    const sizes = [sketch.dice.pick([1, 1, 2, 3]), ...Array.from({ length: MAX_REPEATS }, (_, index) => index + 1)];
     return this.choice(
       columns,
       keyed,
@@ -199,6 +205,11 @@ class QuerySketcher {
     return extended(outer, paired(columns, terms));
   }
 
+  /** A term that is read twice at each of many levels doubles at each. */
+  private bounded(term: Expr): Expr {
+    return sizeOf(term) > MAX_TERM_SIZE ? this.sketch.unknown(term.type) : term;
+  }
+
   private terms(exprs: readonly Expr[], terms: Terms): Expr[] {
     return exprs.map((expr) => this.term(expr, terms));
   }
@@ -212,7 +223,11 @@ class QuerySketcher {
       case 'variable':
         return terms.get(expr.id) ?? expr;
       case 'with':
-        return this.term(expr.body, extended(terms, [[expr.id, this.term(expr.definition, terms)]]), wanted);
+        return this.term(
+          expr.body,
+          extended(terms, [[expr.id, this.bounded(this.term(expr.definition, terms))]]),
+          wanted,
+        );
       case 'subquery':
         return this.subquery(expr, terms, wanted);
       case 'aggregate-call':

@@ -1,7 +1,7 @@
 import { at } from '../../src/plan/collections.js';
 import type { Expr } from '../../src/plan/expressions.js';
 import { columnsRead } from '../../src/plan/references.js';
-import { isString, TEXT, type SqlType } from '../../src/plan/types.js';
+import { arrayOf, isString, TEXT, type SqlType } from '../../src/plan/types.js';
 import type { Value } from '../../src/plan/values.js';
 import { visitExpr } from '../../src/plan/walk-expr.js';
 import type { Dice } from './dice.js';
@@ -49,9 +49,10 @@ function meeting(own: Expr, other: Expr, probe: Probe, dice: Dice): (Value | und
 const matching = (pattern: string): string =>
   pattern.replace(/\\(.)|[%_]/gs, (wildcard, escaped?: string) => escaped ?? (wildcard === '_' ? 'x' : ''));
 
-/** For a test against a pattern, or against the items of an array. */
+/** For a test against a pattern, or for whether an array holds an item. */
 function satisfying(argument: Expr, probe: Probe, dice: Dice): (Value | undefined)[] {
   const value = probe.evaluate(argument, probe.start);
+  if (probe.type.kind === 'array') return [converted([value ?? null], arrayOf(argument.type), probe.type)];
   if (typeof value === 'string') return [converted(matching(value), TEXT, probe.type)];
   if (!Array.isArray(value) || value.length === 0 || argument.type.kind !== 'array') return [];
   return [converted(dice.pick(value), argument.type.element, probe.type)];
@@ -68,7 +69,7 @@ export function suggestionsFor(condition: Expr, probe: Probe, dice: Dice): Value
     } else if (expr.kind === 'is-null' && !expr.negated && reads(expr, probe)) {
       found.push(null);
     } else if (expr.kind === 'call' && expr.type.kind === 'boolean' && expr.args.length > 1 && reads(expr, probe)) {
-      found.push(...satisfying(at(expr.args, 1), probe, dice));
+      found.push(...satisfying(at(expr.args, probe.type.kind === 'array' ? 0 : 1), probe, dice));
     }
   });
   return found.filter((value) => value !== undefined);

@@ -21,7 +21,12 @@ function hidePasswords(text: string): string {
 /** The config with its `${VAR}` still to be expanded. Excerpts of it show no password. */
 export function parseConfig(source: Source): YamlDocument {
   const shielded = source.text.replace(REFERENCE, (_, inside: string) => `$\ue000${inside}\ue001`);
-  return parseYaml({ ...source, text: hidePasswords(source.text) }, shielded);
+  try {
+    return parseYaml({ ...source, text: hidePasswords(source.text) }, shielded);
+  } catch (error) {
+    // The parser quotes what it cannot read.
+    throw error instanceof InputError ? new InputError(hidePasswords(error.message), error.span) : error;
+  }
 }
 
 /** Expands after parsing, so that a variable's value stays text whatever it holds. */

@@ -82,6 +82,7 @@ describe('variables', () => {
     'engine: { name: postgres, url: "postgres://me:hunter2@host/db", colour: red }',
     'engine: { name: postgres, url: "host=h password=hunter2", colour: red }',
     'engine: { name: postgres, url: postgres://me:hunter2@host/db ]',
+    'engine: |postgres://me:hunter2@host/db',
     'engine: postgres://me:hunter2@host/db',
   ])('no secret shows in the error for %s', async (text) => {
     const refusal = await refusalOf(() => load(text, { env: { SECRET: 'hunter2' } }));

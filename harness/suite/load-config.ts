@@ -23,8 +23,6 @@ export interface ConfigOptions {
   readonly engine?: string;
 }
 
-const ENGINE_NAMES: readonly EngineSettings['name'][] = ['builtin', 'duckdb', 'postgres', 'spark', 'command'];
-
 export function configIn(folder: string): string | undefined {
   return ['planlock.yaml', 'planlock.yml'].map((name) => join(folder, name)).find((file) => kindOf(file) === 'file');
 }
@@ -45,7 +43,8 @@ export function engineNamed(name: string): EngineSettings {
   const result = v.safeParse(engineSchema, name);
   if (result.success) return result.output;
   if (name === 'command') throw new InputError('the engine "command" needs its program, under "engine" in the config');
-  const advice = didYouMean(name, ENGINE_NAMES) || ` The engines are ${ENGINE_NAMES.join(', ')}.`;
+  const names = result.issues[0].expected?.match(/\w+/g) ?? [];
+  const advice = didYouMean(name, names) || ` The engines are ${names.join(', ')}.`;
   throw new InputError(`unknown engine "${name}".${advice}`);
 }
 

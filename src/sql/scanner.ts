@@ -23,7 +23,7 @@ export interface Token {
 
 const SPACE = /\s*/y;
 const WORD = /(?:[A-Za-z_]|[^\s\p{ASCII}])(?:[\w$]|[^\s\p{ASCII}])*/uy;
-const NUMBER = /(?:\d+\.?\d*|\.\d+)(?:e[+-]?\d+)?/iy;
+const NUMBER = /0x[\da-f]+|(?:\d[\d_]*\.?\d*|\.\d+)(?:e[+-]?\d+)?/iy;
 const DOLLAR_TAG = /\$(?:[A-Za-z_\x80-\uffff][\w\x80-\uffff]*)?\$/y;
 const MYSQL_LINE_COMMENT = /#|--(?=\s|$)/y;
 const MYSQL_VERSION_GUARD = /\/\*!\d*/y;

@@ -36,6 +36,7 @@ describe('splitStatements', () => {
     ["a; b 'c; d", 'this quote is never closed'],
     ['a $$ b', 'this quote is never closed'],
     ['a /* /* */', 'this comment is never closed'],
+    ['f begin atomic a; b', 'has no END'],
     ['\\i other.sql', 'psql includes are not followed'],
   ])('refuses %s', (text, message) => {
     expect(() => split(text)).toThrow(message);

@@ -1,33 +1,32 @@
 import type { Dialect } from '../catalog/catalog.js';
 import { at } from '../plan/collections.js';
-import { InputError } from '../plan/errors.js';
+import { InputError, LimitError } from '../plan/errors.js';
 import { snippetOf, type Snippet, type Source } from '../plan/source.js';
 import { keywordOf, Scanner, tokenize, withPlainSpaces, type Token } from './scanner.js';
 
-export interface Statement {
+interface Statement {
   /** At least one. Comments and the closing semicolon are not among them. */
   readonly tokens: readonly Token[];
   /** The comments between the statement before and this one. */
   readonly comments: readonly Token[];
 }
 
-export interface Script {
-  readonly statements: readonly Statement[];
-  readonly trailingComments: readonly Token[];
+interface ScriptReader {
+  /** Statements are handed over one by one, so that a dump with its data never has all its tokens in memory. */
+  statement(statement: Statement): void;
+  /** Whether a comment starts a new statement even though no semicolon closed the last. */
+  readonly isHeading?: (comment: Token) => boolean;
 }
 
-/** Whether a comment starts a new statement even though no semicolon closed the last. */
-type Heading = (comment: Token) => boolean;
-
+const MAX_STATEMENT_TOKENS = 2_000_000;
 const MIGRATION_SECTION = /^--\s*(?:\+goose\s+|\+migrate\s+|migrate:)(up|down)\b/i;
 const PSQL_INCLUDE = /^(?:i|ir|include|include_relative)\s/;
-const QUERY_STARTS = new Set(['select', 'with', 'values', 'table', '(']);
-const AWAITS_QUERY = new Set(['union', 'intersect', 'except', 'all', 'distinct', 'as', 'from', 'join', 'in', ',']);
+const STATEMENT_STARTS = new Set(['select', 'with', 'values', 'table', '(', 'create', 'insert', 'update', 'delete']);
+const AWAITS_QUERY = new Set(['union', 'intersect', 'except', 'as', 'from', 'join', 'in', ',']);
 
 /** Splits as psql and the mysql client do. It leaves out their own commands, and the down half of a migration. */
 class Splitter {
   private readonly scanner: Scanner;
-  private readonly statements: Statement[] = [];
   private tokens: Token[] = [];
   private leading: Token[] = [];
   /** Those since the last token. */
@@ -40,19 +39,20 @@ class Splitter {
   constructor(
     private readonly source: Source,
     private readonly dialect: Dialect,
-    private readonly isHeading?: Heading,
+    private readonly reader: ScriptReader,
   ) {
     this.scanner = new Scanner(source.text, dialect);
   }
 
-  split(): Script {
+  split(): readonly Token[] {
     for (let token = this.scanner.next(); token; token = this.scanner.next()) {
       if (token.kind === 'unclosed') throw this.error(token, `this ${unclosedName(token)} is never closed`);
       if (token.kind === 'comment') this.addComment(token);
       else if (!this.skipClientCommand(token) && !this.closeAtDelimiter(token)) this.add(token);
     }
+    if (this.blocks > 0) throw this.error(at(this.tokens, 0), 'the BEGIN ATOMIC in this statement has no END');
     this.close();
-    return { statements: this.statements, trailingComments: this.comments };
+    return this.comments;
   }
 
   private addComment(comment: Token): void {
@@ -110,17 +110,22 @@ class Splitter {
     else if (keyword === 'atomic' && this.keyword(-1) === 'begin') this.blocks++;
     else if (this.blocks > 0 && keyword === 'case') this.blocks++;
     else if (this.blocks > 0 && keyword === 'end') this.blocks--;
-    this.tokens.push(token);
+    if (this.tokens.push(token) > MAX_STATEMENT_TOKENS) {
+      const message = `this statement has more words and symbols than the limit of ${MAX_STATEMENT_TOKENS}`;
+      throw new LimitError(message, { source: this.source, offset: at(this.tokens, 0).start });
+    }
   }
 
   private followsHeading(keyword: string): boolean {
-    if (!this.isHeading || !QUERY_STARTS.has(keyword) || !this.comments.some(this.isHeading)) return false;
-    return this.parentheses === 0 && !AWAITS_QUERY.has(this.keyword(-1));
+    const { isHeading } = this.reader;
+    if (!isHeading || !this.comments.some(isHeading) || !STATEMENT_STARTS.has(keyword)) return false;
+    const isQuantified = ['all', 'distinct'].includes(this.keyword(-1));
+    return this.parentheses === 0 && !AWAITS_QUERY.has(this.keyword(isQuantified ? -2 : -1));
   }
 
   private close(): void {
     if (this.tokens.length > 0 && !this.inDownMigration) {
-      this.statements.push({ tokens: this.tokens, comments: this.leading });
+      this.reader.statement({ tokens: this.tokens, comments: this.leading });
     }
     this.tokens = [];
     this.parentheses = this.blocks = 0;
@@ -137,8 +142,9 @@ class Splitter {
 
 const unclosedName = (token: Token): string => (token.text.startsWith('/*') ? 'comment' : 'quote');
 
-export function scanScript(source: Source, dialect: Dialect, isHeading?: Heading): Script {
-  return new Splitter(source, dialect, isHeading).split();
+/** Returns the comments after the last statement. */
+export function scanScript(source: Source, dialect: Dialect, reader: ScriptReader): readonly Token[] {
+  return new Splitter(source, dialect, reader).split();
 }
 
 /** The text from the first of the tokens to the last. */
@@ -149,7 +155,9 @@ export function snippetOver(source: Source, tokens: readonly Token[], dialect: D
 
 /** Each statement, without the comments before it or its closing semicolon. */
 export function splitStatements(source: Source, dialect: Dialect): Snippet[] {
-  return scanScript(source, dialect).statements.map(({ tokens }) => snippetOver(source, tokens, dialect));
+  const snippets: Snippet[] = [];
+  scanScript(source, dialect, { statement: ({ tokens }) => snippets.push(snippetOver(source, tokens, dialect)) });
+  return snippets;
 }
 
 /** The same for two texts that differ only in layout, comments and the case of unquoted words. */

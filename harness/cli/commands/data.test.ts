@@ -9,7 +9,7 @@ const SCHEMA = `
     total numeric(7, 2) check (total >= 0), status char(4) not null check (status = any (array['new', 'paid'])));
   create table line (sale bigint references sale, n smallint, quantity int, primary key (sale, n));
   create table calendar (day date, week int, holiday boolean);
-  create table note (body text);
+  create table note (body text, tags int[]);
   create unique index on sale (customer) where status = 'new';`;
 
 const WANTED = {
@@ -24,6 +24,8 @@ const WANTED = {
   scalar: `select 1 from calendar where holiday and week = (select week from calendar where day = date '2001-01-01')`,
   ratio: `with yearly as (select customer, extract(year from day) y, sum(total) t from sale group by 1, 2)
     select 1 from yearly a join yearly b using (customer) where a.y = 1990 and b.y = 1991 and b.t / a.t > 3`,
+  offset: 'select 1 from line where quantity = 4242 and n > 100 limit 1 offset 10',
+  arrays: 'select 1 from note where 7777 = any (tags)',
   sets: `select name from customer where id > 9000 intersect select body from note`,
 };
 
@@ -47,7 +49,7 @@ describe.each(['1', '2'])('with seed %s', (seed) => {
     const suite = suiteOf(WANTED);
     expect(await suite.run('data', '--seed', seed)).toMatchObject({
       exitCode: 0,
-      stdout: expect.stringContaining('9 of 9'),
+      stdout: expect.stringContaining('11 of 11'),
     });
     const { cases } = await suite.json('run', '--variant', 'on');
     expect(cases.filter(({ rows }) => !rows?.length)).toEqual([]);

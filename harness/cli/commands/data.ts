@@ -24,14 +24,14 @@ function existingFiles({ facts }: SuiteTargets, dir: string, cwd: string): strin
 }
 
 function writeTables({ tables }: Generated, dir: string, replaced: readonly string[], cwd: string): void {
-  const pathOf = (name: string): string =>
-    replaced.find((path) => path.toLowerCase() === join(dir, `${fileStemOf(name)}.csv`).toLowerCase()) ??
-    join(dir, `${fileStemOf(name)}.csv`);
-  const files = new Map(tables.map(({ table, rows }) => [pathOf(table.name), printCsv(table, rows)]));
+  const files = new Map(
+    tables.map(({ table, rows }) => [join(dir, `${fileStemOf(table.name)}.csv`), printCsv(table, rows)]),
+  );
   try {
     mkdirSync(dir, { recursive: true });
+    // First, since where letter case does not count, T.csv is the very file that t.csv is about to be.
+    for (const path of replaced) if (!files.has(path)) rmSync(path, { force: true });
     for (const [path, text] of files) writeAtomically(path, text);
-    for (const path of replaced) if (!files.has(path)) rmSync(path);
   } catch (error) {
     throw new InputError(`cannot write to ${displayPath(dir, cwd)}: ${reasonOf(error)}`);
   }
@@ -44,32 +44,29 @@ function nextStep({ data, file, cwd }: Config, dir: string): string {
 
 function summary({ targets, failures }: SuiteTargets, { tables, shortfalls }: Generated, shownDir: string): string[] {
   const rowCount = tables.reduce((sum, { rows }) => sum + rows.length, 0);
-  const section = (title: string, lines: readonly string[]): string[] =>
-    lines.length > 0 ? ['', title, ...lines.map((line) => line.replace(/^/gm, '  '))] : [];
+  const bare = tables.filter(({ table, rows }) => rows.length === 0 && table.columns.length > 0);
+  const sections = {
+    'Still empty:': shortfalls.filter(({ error }) => !error).map(({ id }) => id),
+    'Fail on this data:': shortfalls.flatMap(({ id, error }) => (error ? [`${id}: ${error.message}`] : [])),
+    'Could not be planned, so no rows were made for them:': failures.map(({ id, message }) => `${id}: ${message}`),
+    'CHECK constraints that the rows may break:': tables.flatMap(({ ignoredChecks }) => ignoredChecks),
+    'No row could meet the constraints of:': bare.map(({ table }) => table.name),
+  };
   return [
     `Wrote ${plural(rowCount, 'row')} in ${plural(tables.length, 'table')} to ${shownDir}.`,
     `Cases that return rows: ${targets.length - shortfalls.length} of ${targets.length + failures.length}.`,
-    ...section(
-      'Still empty:',
-      shortfalls.flatMap(({ id, error }) => (error ? [] : [id])),
-    ),
-    ...section(
-      'Fail on this data:',
-      shortfalls.flatMap(({ id, error }) => (error ? [`${id}: ${error.message}`] : [])),
-    ),
-    ...section(
-      'Could not be planned, so no rows were made for them:',
-      failures.map(({ id, error }) => `${id}: ${error.describe()}`),
-    ),
-    ...section(
-      'CHECK constraints that the rows may break:',
-      tables.flatMap(({ ignoredChecks }) => ignoredChecks),
-    ),
-    ...section(
-      'No row could meet the constraints of:',
-      tables.flatMap(({ table, rows }) => (rows.length > 0 || table.columns.length === 0 ? [] : [table.name])),
-    ),
+    ...Object.entries(sections)
+      .filter(([, lines]) => lines.length > 0)
+      .map(([title, lines]) => `\n${title}\n${lines.join('\n').replace(/^/gm, '  ')}`),
   ];
+}
+
+function refuseToOverwrite([first, ...others]: readonly string[], cwd: string): void {
+  if (first === undefined) return;
+  const more = others.length > 0 ? `, with ${plural(others.length, 'other data file')}` : '';
+  throw new InputError(
+    `${displayPath(first, cwd)} exists${more}. Nothing was written. Pass --force to replace the data`,
+  );
 }
 
 export const command = defineCommand({
@@ -88,12 +85,7 @@ export const command = defineCommand({
     if (suite.facts.catalog.tables.size === 0)
       throw new InputError('there are no tables to fill. Set "schema" in the config');
     const existing = existingFiles(suite, dir, cwd);
-    if (existing[0] !== undefined && !flags.force) {
-      const others = existing.length > 1 ? `, and so do ${plural(existing.length - 1, 'other data file')}` : '';
-      throw new InputError(
-        `${displayPath(existing[0], cwd)} exists${others}. Nothing was written. Pass --force to replace the data`,
-      );
-    }
+    if (!flags.force) refuseToOverwrite(existing, cwd);
     const generated = await withProgress(io, 'Trying cases', async (onProgress) =>
       generateData(suite.facts, suite.targets, { seed: flags.seed ?? '1', workLimit: config.limits.work, onProgress }),
     );

@@ -44,13 +44,15 @@ async function parametersOf(source: Source, comments: readonly Token[]): Promise
 
 /** One case a statement. A statement takes the file's own id only if it is alone there and has no name. */
 export async function sqlCases(source: Source, fileId: string, dialect: Dialect): Promise<Case[]> {
-  const isName = (comment: Token): boolean => directives(source, [comment], NAME).length > 0;
-  const { statements, trailingComments } = scanScript(source, dialect, isName);
+  const statements: { sql: Snippet; comments: readonly Token[] }[] = [];
+  const trailingComments = scanScript(source, dialect, {
+    statement: ({ tokens, comments }) => statements.push({ sql: snippetOver(source, tokens, dialect), comments }),
+    isHeading: (comment) => directives(source, [comment], NAME).length > 0,
+  });
   const [dangling] = directives(source, trailingComments, NAME);
   if (dangling) throw withoutQuery(dangling);
   const cases: Case[] = [];
-  for (const { tokens, comments } of statements) {
-    const sql = snippetOver(source, tokens, dialect);
+  for (const { sql, comments } of statements) {
     const name = nameIn(source, comments) ?? (statements.length > 1 ? cases.length + 1 : undefined);
     cases.push({
       id: name === undefined ? fileId : `${fileId}/${name}`,

@@ -1,4 +1,11 @@
-import type { InputError } from '../../../src/plan/errors.js';
+import { LimitError, type InputError } from '../../../src/plan/errors.js';
+
+/** Short values take far more room in memory than in a file, and Parquet can hold millions in a few bytes. */
+const MAX_VALUES = 30_000_000;
+
+export function checkValueCount(count: number, shown: string): void {
+  if (count > MAX_VALUES) throw new LimitError(`${shown} holds more values than the limit of ${MAX_VALUES}`);
+}
 
 /** A data file as text, by the columns of its table. */
 export interface Cells {

@@ -1,6 +1,7 @@
 import { at } from '../../../src/plan/collections.js';
 import { InputError } from '../../../src/plan/errors.js';
 import type { Source } from '../../../src/plan/source.js';
+import { checkValueCount } from './cells.js';
 
 const QUOTE = 0x22;
 const SPACE = 0x20;
@@ -53,7 +54,7 @@ export class CsvGrid {
     const { text } = this.source;
     let offset = from;
     do {
-      this.starts.push(offset);
+      checkValueCount(this.starts.push(offset), this.source.path);
       while (text.charCodeAt(offset) === SPACE) offset++;
       if (text.charCodeAt(offset) === QUOTE) offset = this.skipQuoted(offset, delimiter);
       while (offset < text.length && !endsField(text.charCodeAt(offset), delimiter)) offset++;

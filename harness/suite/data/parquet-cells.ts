@@ -5,7 +5,7 @@ import { InputError, messageOf, PlanlockError } from '../../../src/plan/errors.j
 import { LIMITS } from '../../../src/plan/limits.js';
 import type { Table } from '../../../src/plan/table.js';
 import { tooLarge } from '../files.js';
-import type { Cells } from './cells.js';
+import { checkValueCount, type Cells } from './cells.js';
 import { matchHeader } from './match-header.js';
 import { parquetText, TEXT_PARSERS, withRawDecimal } from './parquet-text.js';
 
@@ -13,11 +13,9 @@ const leafOf = ({ element, children: [first] }: SchemaTree): SchemaElement => (f
 
 async function readCells(file: ArrayBuffer, shown: string, table: Table): Promise<Cells> {
   const metadata = parquetMetadata(file);
-  const packedBytes = metadata.row_groups.reduce((sum, group) => sum + Number(group.total_byte_size), 0);
-  // Run-length encoding can hold millions of values in a few bytes.
-  const leastBytes = Number(metadata.num_rows) * table.columns.length * 8;
-  if (Math.max(packedBytes, leastBytes) > LIMITS.dataFileBytes)
-    throw tooLarge(`${shown}, unpacked,`, LIMITS.dataFileBytes);
+  const unpackedBytes = metadata.row_groups.reduce((sum, group) => sum + Number(group.total_byte_size), 0);
+  if (unpackedBytes > LIMITS.dataFileBytes) throw tooLarge(`${shown}, unpacked,`, LIMITS.dataFileBytes);
+  checkValueCount(Number(metadata.num_rows) * table.columns.length, shown);
   const stored = parquetSchema(metadata).children;
   const { fields, fault } = matchHeader(
     table,

@@ -37,7 +37,8 @@ const laughs = Array.from({ length: 30 }, (_, n) => `a${n + 1}: &a${n + 1} [*a${
 test.each([
   ['a cycle', 'a: &a [*a]', '1:8: no complete value before this alias has the anchor "a"'],
   ['aliases that double', `a0: &a0 x\n${laughs}`, 'more aliases than the limit of 1000'],
-  ['deep nesting', '['.repeat(20_000) + ']'.repeat(20_000), 'nested more deeply than the limit'],
+  ['deep nesting', '['.repeat(5000) + ']'.repeat(5000), 'nested more deeply than the limit'],
+  ['a huge list', `[${'1,'.repeat(1_000_000)}]`, 'than the limit of 1000000'],
   ['two documents', 'a: 1\n---\nb: 2', '3:1: a file holds one YAML document'],
   ['an unknown tag', 'a: !env X', '1:4: this is not valid YAML'],
   ['tabs', 'a:\n\tb: 1', 'Indent with spaces'],

@@ -72,8 +72,21 @@ function syntaxError({ code, message, pos }: YAMLError, source: Source): Error {
   return new InputError(`this is not valid YAML: ${message}${pasted ?? ADVICE[code] ?? ''}`, span);
 }
 
+/** Each starts a node, which costs the parser hundreds of bytes. */
+const MAX_MARKS = 1_000_000;
+
+function checkSize(source: Source): void {
+  const mark = /[\n,[{]|- /g;
+  for (let count = 0; mark.test(source.text); count++) {
+    if (count < MAX_MARKS) continue;
+    const message = `this YAML has more lines, list items and brackets than the limit of ${MAX_MARKS}: split the file`;
+    throw new LimitError(message, { source, offset: mark.lastIndex });
+  }
+}
+
 /** `text` stands in for the source's own, character for character. An empty file's value is null. */
 export function parseYaml(source: Source, text = source.text): YamlDocument {
+  checkSize(source);
   const documents = parseAllDocuments(text, { schema: 'core', merge: false, uniqueKeys: false, prettyErrors: false });
   const [error] = documents.flatMap(({ errors, warnings }) => [
     ...errors,

@@ -48,9 +48,10 @@ export function dropIndexes(cursor: Cursor, schema: SchemaDraft): void {
 }
 
 export function alterIndex(cursor: Cursor, schema: SchemaDraft): void {
+  if (!cursor.holds('rename to')) return;
   cursor.accept('if exists');
   const [tables, name] = tablesWithIndex(cursor, schema);
-  if (!cursor.accept('rename to')) return;
+  cursor.expect('rename to');
   const renamed = cursor.identifier();
   for (const key of tables.flatMap((table) => table.constraints)) if (key.name === name) key.name = renamed;
 }

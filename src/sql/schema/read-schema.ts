@@ -43,7 +43,7 @@ const IRRELEVANT_STATEMENTS = [
 
 const MODIFIERS = [
   ...['global', 'local', 'temporary', 'temp', 'unlogged', 'external', 'foreign', 'materialized', 'fulltext', 'spatial'],
-  ...['trusted', 'procedural', 'sql security definer', 'sql security invoker'],
+  ...['recursive', 'trusted', 'procedural', 'sql security definer', 'sql security invoker'],
 ];
 
 /** Adding a foreign key inside a block is common, and missing one misleads no rule. */
@@ -97,10 +97,16 @@ export function readSchema(sources: readonly Source[], dialect: Dialect): Schema
   const schema = new SchemaDraft(dialect);
   for (const source of sources) {
     schema.searchPath = [];
-    for (const statement of scanScript(source, dialect).statements) {
-      const tokens = statement.tokens.filter(({ kind }) => kind !== 'hint');
-      if (tokens.length > 0) readStatement(new Cursor(source, dialect, tokens), schema);
-    }
+    scanScript(source, dialect, {
+      statement({ tokens }) {
+        const cursor = new Cursor(
+          source,
+          dialect,
+          tokens.filter(({ kind }) => kind !== 'hint'),
+        );
+        if (!cursor.done) readStatement(cursor, schema);
+      },
+    });
   }
   return schema;
 }
