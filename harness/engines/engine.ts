@@ -21,6 +21,8 @@ export interface Engine {
   readonly rules: readonly RuleInfo[];
   /** What `review` is when the config leaves it out. */
   readonly defaultReview: readonly string[];
+  /** Rules without which ordinary queries do not finish. `verify` keeps them on in its least optimized plan. */
+  readonly essentialRules?: readonly string[];
   /** Plans with exactly these rules on. The required ones are always among them. */
   plan(testCase: Case, rules: ReadonlySet<string>): Promise<Planned>;
   close(): Promise<void>;
