@@ -12,8 +12,9 @@ const FUNCTIONS: Partial<Record<Kind, readonly string[]>> = {
 export function aggregateCall(kind: Kind, scope: Scope, allowsDistinct = true): Fragment {
   const { dice } = scope.builder;
   const name = dice.pick(FUNCTIONS[kind] ?? ['min', 'max']);
-  const distinct = allowsDistinct && dice.chance(0.2) ? optional('distinct ') : '';
-  const argument = name === 'count' && dice.chance(0.5) ? '*' : sql`${distinct}${expression(kind, scope, 1).sql}`;
+  const distinct =
+    allowsDistinct && dice.chance(name === 'min' || name === 'max' ? 0.1 : 0.35) ? optional('distinct ') : '';
+  const argument = name === 'count' && dice.chance(0.4) ? '*' : sql`${distinct}${expression(kind, scope, 1).sql}`;
   const filter = dice.chance(0.15) ? optional(sql` filter (where ${expression('bool', scope, 0).sql})`) : '';
   return sql`${name}(${argument})${filter}`;
 }
@@ -21,7 +22,7 @@ export function aggregateCall(kind: Kind, scope: Scope, allowsDistinct = true): 
 function groupingOf(keys: readonly Part[], { builder: { dice } }: Scope): Fragment {
   const subset = (): Part => sql`(${list(keys.filter(() => dice.chance(0.6)))})`;
   return dice.weighted([
-    [5, () => list(keys)],
+    [4.5, () => list(keys)],
     [3, () => sql`rollup (${list(keys)})`],
     [0.7, () => sql`cube (${list(keys)})`],
     [2, () => sql`grouping sets (${list([...keys.map((key) => sql`(${key})`), ...dice.times(0, 2, subset)])})`],

@@ -1,7 +1,7 @@
 import type { Weighted } from '../dice.js';
-import { list, optional, sql, type Fragment, type Part } from '../fragment.js';
+import { list, optional, print, sql, type Fragment, type Part } from '../fragment.js';
 import { conditionsIn } from './conditions.js';
-import { KINDS, ofKind, term, type Kind, type Scope, type Term } from './scope.js';
+import { KINDS, ofKind, scopeOver, term, type Kind, type Scope, type Term } from './scope.js';
 
 export function leaf(kind: Kind, scope: Scope): Term {
   const { dice } = scope.builder;
@@ -47,6 +47,13 @@ export function scalarSubquery(kind: Kind, { builder, correlatable = [] }: Scope
   return sql`(${builder.subquery(correlatable, { kinds: [kind], oneRow: true }).sql})`;
 }
 
+function lambda(scope: Scope, depth: number): Part {
+  const parameter = term('int', scope.builder.alias());
+  const inside = scopeOver(scope.builder, [parameter, parameter, ...ofKind(scope.columns, 'int').slice(0, 2)]);
+  const array = sql`array[${leaf('int', scope).sql}, ${leaf('int', scope).sql}]`;
+  return sql`(transform(${array}, ${print(parameter.sql)} -> ${expression('int', inside, depth).sql}))[2]`;
+}
+
 /** What can be made of any kind. */
 function conditionals(kind: Kind, scope: Scope, depth: number): Weighted<Part>[] {
   const { builder, correlatable } = scope;
@@ -58,7 +65,7 @@ function conditionals(kind: Kind, scope: Scope, depth: number): Weighted<Part>[]
       ' ',
     );
   const otherwise = (): Part => (dice.chance(0.7) ? optional(sql` else ${below()}`) : '');
-  const functions = builder.functions.filter(({ result }) => result === kind);
+  const functions = builder.functions?.filter(({ result }) => result === kind) ?? [];
   const call = (): Part => {
     const { name, parameters } = dice.pick(functions);
     const args = parameters.map((parameter) => sql`cast(${below(parameter.kind)} as ${parameter.type})`);
@@ -71,6 +78,7 @@ function conditionals(kind: Kind, scope: Scope, depth: number): Weighted<Part>[]
     [0.7, () => sql`nullif(${below()}, ${below()})`],
     [0.4, () => sql`${dice.pick(['greatest', 'least'])}(${below()}, ${below()})`],
     [functions.length > 0 ? 4 : 0, call],
+    [builder.functions && kind === 'int' ? 2 : 0, () => lambda(scope, depth)],
     [correlatable && builder.budget > 0 ? 2.5 : 0, () => scalarSubquery(kind, scope)],
   ];
 }

@@ -24,7 +24,7 @@ class QueryBuilder implements Builder {
   constructor(
     readonly dice: Dice,
     readonly tables: readonly Relation[],
-    readonly functions: readonly UserFunction[],
+    readonly functions?: readonly UserFunction[],
   ) {
     this.budget = dice.pick([0, 1, 1, 2, 2, 3, 4]);
   }
@@ -87,8 +87,7 @@ const LONGEST = 1000;
 export function generateQuery(dice: Dice, tables: readonly Relation[], functions: readonly UserFunction[]): Fragment {
   // The limit grows, for a schema whose names alone would exceed it.
   for (let longest = LONGEST; ; longest += 10) {
-    // PostgreSQL is not given the user's functions, so most queries go without.
-    const query = new QueryBuilder(dice, tables, dice.chance(0.15) ? functions : []).statement();
+    const query = new QueryBuilder(dice, tables, dice.chance(0.1) ? functions : undefined).statement();
     if (print(query).length <= longest) return query;
   }
 }

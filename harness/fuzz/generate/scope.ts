@@ -72,7 +72,8 @@ export interface UserFunction {
 export interface Builder {
   readonly dice: Dice;
   readonly tables: readonly Relation[];
-  readonly functions: readonly UserFunction[];
+  /** Present in a query that may go beyond what PostgreSQL has: to these functions, and to lambdas. */
+  readonly functions?: readonly UserFunction[];
   /** CTEs and subqueries that are already in the query, and can be used again. */
   readonly reusable: Relation[];
   /** Subqueries left. */

@@ -63,11 +63,13 @@ function selectItems(scope: Scope, kinds: readonly Kind[] | undefined, mayWindow
     dice.chance(0.5) ? leaf(kind, extended) : expression(kind, extended, dice.between(1, 3));
   if (kinds) return kinds.map(item);
   // A wrong value deep in the query shows only if it is passed all the way up.
-  const passed = dice.chance(0.5) ? dice.sample([...new Set(withoutChance(scope.columns))], 4) : [];
+  const passed = dice.chance(0.65) ? dice.sample([...new Set(withoutChance(scope.columns))], 4) : [];
   const items = [...passed, ...dice.times(passed.length > 0 ? 0 : 1, 2, () => item(anyKind(scope))), ...windows];
   if (scope.correlatable && scope.builder.budget > 0 && dice.chance(0.2))
     items.push(term('int', scalarSubquery('int', scope)));
-  if (dice.chance(0.2)) items.push(dice.pick(items));
+  if (dice.chance(0.03))
+    items.push(term('int', sql`unnest(array[${list(dice.times(1, 2, () => leaf('int', scope).sql))}])`));
+  else if (dice.chance(0.2)) items.push(dice.pick(items));
   if (isInner && dice.chance(0.08)) items.push(...dice.times(1, 2, () => term('chance', 'random()')));
   return items;
 }

@@ -47,6 +47,13 @@ function singleSource(builder: Builder, outer: readonly Term[]): Source {
     [reusable.length > 0 ? 9 : 0, () => dice.pick(reusable)],
     [budget > 0 ? 12 : 0, () => derivedTable(builder, dice.chance(0.2) ? outer : [])],
     [0.5, () => valuesTable(builder)],
+    [
+      0.5,
+      () => ({
+        sql: `generate_series(0, ${dice.between(-1, 3)})`,
+        columns: [{ kind: 'int', read: (alias) => `${alias}.${alias}` }],
+      }),
+    ],
   ]);
   return aliased(builder, relation);
 }
