@@ -5,7 +5,7 @@ export async function importOptional<Module>(name: string, load: () => Promise<M
   try {
     return await load();
   } catch (error) {
-    const missing = (error as NodeJS.ErrnoException).code === 'ERR_MODULE_NOT_FOUND';
+    const missing = /^(?:ERR_)?MODULE_NOT_FOUND$/.test((error as NodeJS.ErrnoException).code ?? '');
     const problem = missing ? 'is not installed' : `does not load (${String(error).split('\n')[0]})`;
     throw new EngineError(
       `this engine needs the package ${name}, which ${problem}. Install it with: npm install --save-dev ${name}`,

@@ -13,6 +13,9 @@ import { duckdbTree } from './duckdb-tree.js';
 import { explainCase, runCase, type DuckdbQuery } from './explain-case.js';
 import { prepareDatabase } from './prepare-database.js';
 
+/** Without these, tables that WHERE joins are multiplied. */
+const JOIN_RULES = ['expression_rewriter', 'filter_pushdown', 'join_order'];
+
 const CUT_SHORT =
   'DuckDB cut this plan short with EMPTY_RESULT because the data holds no matching rows, so the golden does not guard ' +
   `that part. Add rows, or disable ${PRUNES_BY_DATA}.`;
@@ -47,6 +50,7 @@ async function open(config: Config, settings: SettingsOf<'duckdb'>, redact: Reda
     version: catalog.version,
     rules: catalog.rules,
     defaultReview: [],
+    essentialRules: JOIN_RULES,
     async plan(testCase, rules) {
       const disabled = catalog.rules.map(({ name }) => name).filter((name) => !rules.has(name));
       const query = { sql: sqlOf(testCase, 'duckdb', 'postgres'), disabled };

@@ -17,6 +17,9 @@ import { withPinnedClock } from './pin-clock.js';
 import { prepareSession } from './prepare-session.js';
 import { sparkTree } from './spark-tree.js';
 
+/** Without these, tables that WHERE joins are multiplied. */
+const JOIN_RULES = ['BooleanSimplification', 'PushDownPredicates', 'ReorderJoin'];
+
 const nestedText: v.GenericSchema<NestedText> = v.nullable(v.union([v.string(), v.array(v.lazy(() => nestedText))]));
 const typedRunReply = v.object({ ...runReply.entries, types: v.array(v.string()), rows: v.array(v.array(nestedText)) });
 
@@ -57,6 +60,7 @@ async function open(config: Config, settings: SettingsOf<'spark'>, redact: Redac
     version,
     rules: allRules,
     defaultReview: [],
+    essentialRules: JOIN_RULES,
     async plan(testCase, rules) {
       const sql = withPinnedClock(sqlOf(testCase, 'spark', 'spark'));
       const askAboutCase = askAbout(bridge, testCase, { sql }, rules);
