@@ -219,7 +219,8 @@ describe('with counts', () => {
   it.each([
     ['less work outweighs a bad sign', countsOf({ f: 50 }, 100), 'improved'],
     ['one more row is a regression', countsOf({ f: 100 }, 101), 'regressed'],
-    ['counts that cancel out decide nothing', countsOf({ f: 90 }, 111), 'changed'],
+    ['counts that cancel out decide nothing', countsOf({ f: 90 }, 141), 'changed'],
+    ['a call a row outweighs a projection fewer', countsOf({ f: 110 }, 90), 'regressed'],
     ['the larger of two opposite moves decides', countsOf({ f: 10 }, 111), 'improved'],
     ['equal counts leave it to the signs', countsOf({ f: 100 }, 100), 'regressed'],
   ])('%s', async (_, counts, severity) => {

@@ -8,7 +8,7 @@ import type { PlanningRun } from './provenance.js';
 import { judgeByCounts, judgeBySigns, type Judgement } from './severity.js';
 import { plural, rewording } from './wording.js';
 
-export interface DriftContext {
+interface DriftContext {
   /** How far an estimate may move unremarked, as a share of the stored one. */
   readonly tolerance: number;
   /** How `actual` came about. Absent when both goldens were read from files. */

@@ -1,6 +1,6 @@
 import { groupBy } from '../../src/plan/collections.js';
 
-export interface Pairing<T> {
+interface Pairing<T> {
   readonly pairs: readonly (readonly [before: T, after: T])[];
   readonly removed: readonly T[];
   readonly added: readonly T[];

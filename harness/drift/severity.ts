@@ -1,7 +1,7 @@
 import { groupBy } from '../../src/plan/collections.js';
 import type { Work } from '../engines/engine.js';
 import { PATTERNS, type Change, type Pattern } from './changes/change.js';
-import { MEASURES, totalWork } from './changes/counts.js';
+import { MEASURES, totalWork, WEIGHTS } from './changes/counts.js';
 import type { Severity } from './drift.js';
 import { movement } from './wording.js';
 
@@ -11,32 +11,33 @@ export interface Judgement {
   readonly magnitude: number;
 }
 
-/** When some counts rise and others fall, their sum must move by this share to decide. */
-const DECISIVE_SHARE = 0.05;
-
-/** When signs point both ways, one side must outweigh the other this many times to decide. */
+/** When the evidence points both ways, one side must outweigh the other this many times to decide. */
 const DECISIVE_RATIO = 2;
+
+function severityOf(worse: number, better: number): Exclude<Severity, 'cosmetic'> {
+  if (worse > DECISIVE_RATIO * better) return 'regressed';
+  return better > DECISIVE_RATIO * worse ? 'improved' : 'changed';
+}
+
+const WORK_WORDS = { regressed: 'more work', improved: 'less work', changed: 'about the same work' };
 
 /** Undefined when the counts are the same, and so decide nothing. */
 export function judgeByCounts(before: Work, after: Work): Judgement | undefined {
-  const moves = MEASURES.map(([key, name]) => ({ name, was: before[key] ?? 0, is: after[key] ?? 0 }))
-    .filter(({ was, is }) => was !== is)
-    .sort((a, b) => Math.abs(b.is - b.was) - Math.abs(a.is - a.was));
+  const moves = MEASURES.map(([key, name]) => {
+    const [was, is] = [before[key] ?? 0, after[key] ?? 0];
+    return { text: `${name} ${movement(was, is)}`, rise: WEIGHTS[key] * (is - was) };
+  })
+    .filter(({ rise }) => rise !== 0)
+    .sort((a, b) => Math.abs(b.rise) - Math.abs(a.rise));
   if (moves.length === 0) return undefined;
-  const [was, is] = [totalWork(before), totalWork(after)];
-  const rises = moves.filter((move) => move.is > move.was).length;
-  const mixed = rises > 0 && rises < moves.length;
-  const magnitude = Math.abs(Math.log((is + 1) / (was + 1)));
-  const figures = moves
-    .slice(0, 2)
-    .map((move) => `${move.name} ${movement(move.was, move.is)}`)
-    .join(', ');
-  if (mixed && Math.abs(is - was) < DECISIVE_SHARE * was) {
-    return { severity: 'changed', reason: `about the same work: ${figures}`, magnitude };
-  }
-  return is > was
-    ? { severity: 'regressed', reason: `more work: ${figures}`, magnitude }
-    : { severity: 'improved', reason: `less work: ${figures}`, magnitude };
+  const total = (direction: 1 | -1): number => moves.reduce((sum, { rise }) => sum + Math.max(0, direction * rise), 0);
+  const severity = severityOf(total(1), total(-1));
+  const figures = moves.slice(0, 2).map(({ text }) => text);
+  return {
+    severity,
+    reason: `${WORK_WORDS[severity]}: ${figures.join(', ')}`,
+    magnitude: Math.abs(Math.log((totalWork(after) + 1) / (totalWork(before) + 1))),
+  };
 }
 
 interface Side {
@@ -59,13 +60,14 @@ export function judgeBySigns(changes: readonly Change[]): Judgement {
   const [worse, better] = [sideOf(changes, 1), sideOf(changes, -1)];
   // Kept small, so that a measured change ranks above a guess from the plan's shape.
   const magnitude = (Math.abs(worse.weight - better.weight) + changes.length) / 1e4;
-  if (worse.weight > DECISIVE_RATIO * better.weight)
-    return { severity: 'regressed', reason: worse.patterns, magnitude };
-  if (better.weight > DECISIVE_RATIO * worse.weight)
-    return { severity: 'improved', reason: better.patterns, magnitude };
-  const reason =
+  const severity = severityOf(worse.weight, better.weight);
+  const undecided =
     worse.weight > 0
       ? `signs point both ways: ${worse.patterns}, but ${better.patterns}`
       : 'nothing shows it to be better or worse';
-  return { severity: 'changed', reason, magnitude };
+  return {
+    severity,
+    reason: { regressed: worse.patterns, improved: better.patterns, changed: undecided }[severity],
+    magnitude,
+  };
 }

@@ -9,14 +9,14 @@ export const plural = (count: number, one: string, many = `${one}s`): string =>
 
 export const fromTo = (before: number, after: number): string => `${formatNumber(before)} → ${formatNumber(after)}`;
 
-/** `+12%`, `-3.5%` or `×40`. Empty when there is nothing to compare with. */
+/** `+12%`, `-3.5%` or `×40`. Empty when there is nothing to compare with, or next to no change. */
 export function relativeChange(before: number, after: number): string {
-  if (before === 0 || before === after) return '';
+  if (before === 0) return '';
   if (after >= 3 * before) return `×${formatNumber(Math.round((after / before) * 10) / 10)}`;
-  const percent = Math.abs(after / before - 1) * 100;
-  const sign = after > before ? '+' : '-';
-  if (percent < 0.1) return `${sign}<0.1%`;
-  return `${sign}${percent < 10 || (percent > 99 && after < before) ? Math.floor(percent * 10) / 10 : Math.round(percent)}%`;
+  const percent = (100 * Math.abs(after - before)) / before;
+  const isNearlyAll = after > 0 && after < before / 100;
+  const rounded = isNearlyAll ? Math.floor(percent * 10) / 10 : Number(percent.toFixed(percent < 10 ? 1 : 0));
+  return rounded === 0 ? '' : `${after > before ? '+' : '-'}${rounded}%`;
 }
 
 /** `5 → 10 (+100%)`. */

@@ -11,7 +11,7 @@ import type { Case } from '../suite/case.js';
 import { biggestWinFirst, budgetBeside, caseImpact, measure, type Measured } from './case-impact.js';
 import type { CaseImpact, ImpactReport, RuleImpact } from './impact-report.js';
 
-export interface ImpactTask {
+interface ImpactTask {
   /** Without any, every rule. */
   readonly rules: readonly string[];
   readonly noEval: boolean;

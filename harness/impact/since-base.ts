@@ -13,7 +13,7 @@ import { isGoldenText, parseGolden } from '../golden/parse-golden.js';
 import { matcherFor } from '../suite/select-cases.js';
 import { filesAt } from './git-files.js';
 
-export interface BaseOptions extends SessionOptions {
+interface BaseOptions extends SessionOptions {
   readonly base: string;
   readonly noEval: boolean;
 }

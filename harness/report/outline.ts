@@ -6,7 +6,7 @@ import { acceptAll } from './accept.js';
 import { idsOf, titlesOf } from './names.js';
 import { verdictOf } from './verdict.js';
 
-/** Results that went wrong with one and the same message. */
+/** Results that went wrong with the same message, but for the names of variants. */
 export interface Problem {
   readonly example: CaseResult;
   readonly cases: readonly CaseResult[];
@@ -51,10 +51,11 @@ function listingsOf({ command, cases, orphans, pruned = [] }: Report): Listing[]
 }
 
 export function problemsOf(results: readonly CaseResult[]): Problem[] {
+  const variants = new Set(results.map(({ variant }) => `"${variant}"`));
+  const gistOf = ({ message }: CaseResult): string | undefined =>
+    message?.replace(/"[^"]*"/g, (quoted) => (variants.has(quoted) ? '' : quoted));
   const byStatus = groupBy(results, ({ status }) => status);
-  const alike = PROBLEMS.flatMap((status) => [
-    ...groupBy(byStatus.get(status) ?? [], ({ message }) => message).values(),
-  ]);
+  const alike = PROBLEMS.flatMap((status) => [...groupBy(byStatus.get(status) ?? [], gistOf).values()]);
   return alike.map((cases) => ({ example: at(cases, 0), cases }));
 }
 

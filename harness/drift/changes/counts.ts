@@ -7,8 +7,12 @@ const OPERATOR = /^[^\p{L}_]|^(and|or|not|in|is|i?like|case|cast)( |$)/u;
 
 export const MEASURES = Object.entries(WORK_LABELS) as [key: keyof Work, name: string][];
 
-/** Evaluations and rows, taken as equally costly: one figure to rank by. */
-export const totalWork = (work: Work): number => MEASURES.reduce((sum, [key]) => sum + (work[key] ?? 0), 0);
+/** A row that is only handed on costs less than computing a value, so a projection that saves one a row pays. */
+export const WEIGHTS: Record<keyof Work, number> = { evaluations: 1, rowsScanned: 1, rowsProduced: 0.25 };
+
+/** One figure to rank by. */
+export const totalWork = (work: Work): number =>
+  MEASURES.reduce((sum, [key]) => sum + WEIGHTS[key] * (work[key] ?? 0), 0);
 
 function countChange(label: string, unit: 'evaluations' | 'rows', was = 0, is = 0): Change[] {
   return was === is ? [] : [{ pattern: `${is > was ? 'more' : 'fewer'} ${unit}`, text: `${label} ${fromTo(was, is)}` }];

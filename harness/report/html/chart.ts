@@ -1,13 +1,13 @@
 import { formatNumber } from '../../drift/wording.js';
 import { h, type Markup } from './element.js';
 
-export interface Series {
+interface Series {
   /** The class that colours it. */
   readonly kind: string;
   readonly label: string;
 }
 
-export interface Bar {
+interface Bar {
   readonly name: string;
   /** One for each series. */
   readonly values: readonly number[];

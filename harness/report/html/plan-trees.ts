@@ -8,7 +8,7 @@ import { focus } from '../focus.js';
 import { markChanges, type Part } from '../word-diff.js';
 import { h, type Content, type Markup } from './element.js';
 
-export interface Placed {
+interface Placed {
   readonly node: PlanNode;
   readonly depth: number;
 }

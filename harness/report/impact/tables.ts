@@ -15,6 +15,9 @@ export interface Table {
   readonly rows: readonly (readonly string[])[];
 }
 
+/** With more rules than this, each gets only its biggest win and loss. */
+const FEW_RULES = 3;
+
 type Field<Item> = readonly [heading: string, align: 'left' | 'right', cell: (item: Item) => string];
 
 /** A column that would be empty is left out. */
@@ -40,9 +43,16 @@ function countCell({ with: after, without: before }: Sides, key: keyof Work): st
   return was === is ? formatNumber(is) : movement(was, is);
 }
 
-const countFields = <Item extends Sides>(): Field<Item>[] => [
+const COUNTS: Field<Sides>[] = [
   ['Evaluations', 'right', (item) => countCell(item, 'evaluations')],
   ['Rows produced', 'right', (item) => countCell(item, 'rowsProduced')],
+];
+
+/** Rules seldom change it, so it has a figure only where they do. */
+const SCANNED: Field<Sides> = [
+  'Rows scanned',
+  'right',
+  (item) => (item.with?.rowsScanned === item.without?.rowsScanned ? '' : countCell(item, 'rowsScanned')),
 ];
 
 export const workChange = ({ with: after, without: before }: Sides): string =>
@@ -55,7 +65,8 @@ export function rulesTable({ rules, unexercised }: ImpactReport): Table {
     ['Wins', 'right', (rule) => unlessZero(withEffect(rule, 'improved').length)],
     ['Losses', 'right', (rule) => unlessZero(withEffect(rule, 'regressed').length)],
     ['Over budget', 'right', ({ cases }) => unlessZero(cases.filter(({ overBudget }) => overBudget).length)],
-    ...countFields(),
+    ...COUNTS,
+    ...(rules.length <= FEW_RULES ? [SCANNED] : []),
     ['Planning', 'right', ({ planningMs }) => (planningMs === undefined ? '' : `${planningMs.toFixed(1)} ms`)],
   ];
   const shown = rules.filter(({ name }) => !unexercised.includes(name) || rules.length <= FEW_RULES);
@@ -71,14 +82,12 @@ export const casesTable = (title: string, cases: readonly CaseImpact[]): Table =
     [
       ['Case', 'left', ({ id }) => id],
       ['Effect', 'left', ({ effect }) => effect],
-      ...countFields(),
+      ...COUNTS,
+      SCANNED,
       ['What the rule does', 'left', gistOf],
     ],
     cases,
   );
-
-/** With more rules than this, each gets only its biggest win and loss. */
-const FEW_RULES = 3;
 
 function extremesTable(
   title: string,
