@@ -23,6 +23,7 @@ const NULL_SHARE = 0.08;
 export class Domain {
   /** What the queries compare it with. */
   private readonly constants: Value[] = [];
+  private nullShare = NULL_SHARE;
   private group: JoinGroup = { members: [this], used: [], lastFresh: 0 };
 
   constructor(
@@ -47,6 +48,11 @@ export class Domain {
   addConstant(value: Value, type: SqlType): void {
     const fitted = this.fit(value, type);
     if (fitted !== undefined && fitted !== null) this.constants.push(fitted);
+  }
+
+  /** For the answer of a scalar subquery: were its one row to get a NULL, no later row could put that right. */
+  avoidNull(): void {
+    this.nullShare = 0;
   }
 
   noteUsed(value: Value): void {
@@ -74,7 +80,7 @@ export class Domain {
   /** For a column of which nothing is asked. */
   any(): Value {
     const { dice, group, column } = this;
-    if (column.nullable && (dice.chance(NULL_SHARE) || (!this.labels && isUnknownType(column.type)))) return null;
+    if (column.nullable && (dice.chance(this.nullShare) || (!this.labels && isUnknownType(column.type)))) return null;
     if (!this.identifies) return this.typical();
     const shared = group.used.length > 0 && dice.chance(0.7) ? dice.pick(group.used) : undefined;
     return (shared && this.fit(shared.value, shared.type)) ?? this.fresh();

@@ -21,7 +21,7 @@ export interface Target {
   readonly optimized: Query;
 }
 
-export interface Shortfall {
+interface Shortfall {
   readonly id: string;
   /** Absent when it runs, and returns no rows. */
   readonly error?: PlanlockError;
@@ -32,7 +32,7 @@ export interface Generated {
   readonly shortfalls: readonly Shortfall[];
 }
 
-export interface GenerateOptions {
+interface GenerateOptions {
   readonly seed: string;
   readonly workLimit: number;
   readonly onProgress?: (done: number, total: number) => void;

@@ -12,7 +12,7 @@ export interface Uniqueness {
   readonly appliesTo?: (row: Row) => boolean;
 }
 
-export interface ParentLink {
+interface ParentLink {
   readonly columns: readonly number[];
   readonly parent: GeneratedTable;
   readonly parentColumns: readonly number[];

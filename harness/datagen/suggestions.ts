@@ -8,7 +8,7 @@ import type { Dice } from './dice.js';
 import { converted, fromNumber, stepOf, toNumber } from './sample-values.js';
 
 /** One variable of the search, with all the others held still. */
-export interface Probe {
+interface Probe {
   readonly type: SqlType;
   readonly ids: ReadonlySet<number>;
   /** Not NULL. */

@@ -85,7 +85,10 @@ export function survey(query: Query, database: Database): void {
     } else if (expr.kind === 'in-list') {
       for (const item of expr.list) note(expr.operand, item, false);
     } else if (expr.kind === 'subquery') {
-      if (expr.mode === 'scalar' && !hasAtMostOneRow(expr.plan)) keepToOneRow(expr.plan, database);
+      if (expr.mode === 'scalar' && !hasAtMostOneRow(expr.plan)) {
+        keepToOneRow(expr.plan, database);
+        originOf(expr.outputs[0])?.avoidNull();
+      }
       expr.operands.forEach((operand, index) => {
         const partner = originOf(expr.outputs[index]);
         if (partner) originOf(columnIn(operand))?.link(partner);

@@ -12,7 +12,7 @@ import { dialectOf, ownFilesIn, type OwnFiles } from './own-files.js';
 import { sampleFiles } from './sample-suite.js';
 import { configText, workflowText, type Layout } from './templates.js';
 
-export interface InitOptions {
+interface InitOptions {
   readonly engine?: string;
   readonly dialect?: Dialect;
   readonly schema: readonly string[];

@@ -1,6 +1,6 @@
 import type { Dialect } from '../catalog/catalog.js';
 
-export type TokenKind =
+type TokenKind =
   | 'word'
   /** An identifier in double quotes or backticks. */
   | 'quoted'

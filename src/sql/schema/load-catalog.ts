@@ -7,7 +7,7 @@ import { readSchema } from './read-schema.js';
 import type { SchemaDraft } from './schema-draft.js';
 import type { Constraint, TableDraft } from './table-draft.js';
 
-export interface CatalogOptions {
+interface CatalogOptions {
   readonly dialect: Dialect;
   /** Those that exist before the schema declares its own. */
   readonly functions: FunctionRegistry;

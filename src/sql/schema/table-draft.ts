@@ -21,7 +21,7 @@ interface OnColumns {
   readonly columns: readonly ColumnDraft[];
 }
 
-export interface KeyConstraint extends OnColumns {
+interface KeyConstraint extends OnColumns {
   readonly kind: 'primary' | 'unique';
 }
 
@@ -32,7 +32,7 @@ export interface ForeignKeyConstraint extends OnColumns {
   referenced: readonly string[];
 }
 
-export interface CheckConstraint extends OnColumns {
+interface CheckConstraint extends OnColumns {
   readonly kind: 'check';
   readonly condition: Snippet;
 }
