@@ -26,6 +26,11 @@ export interface ReportedFinding extends Omit<Finding, 'world'> {
   readonly notSaved?: string;
 }
 
+export interface Watcher {
+  readonly progress: Progress;
+  found(finding: ReportedFinding): void;
+}
+
 export interface FuzzReport extends Tally {
   readonly seed: number;
   readonly count: number;
@@ -45,7 +50,7 @@ function reported(finding: Finding, origin: Origin, folder: string): ReportedFin
 }
 
 /** Fuzzes the built-in rules and the plugins' over a suite's schema. Each finding is saved as soon as it is shrunk. */
-export async function fuzzSuite(config: Config, search: Search, progress: Progress): Promise<FuzzReport> {
+export async function fuzzSuite(config: Config, search: Search, watcher: Watcher): Promise<FuzzReport> {
   if (config.engine.name !== 'builtin') {
     throw new InputError(
       `fuzz tests the rules of the builtin engine, and not of ${config.engine.name}. Pass --engine builtin.`,
@@ -65,14 +70,18 @@ export async function fuzzSuite(config: Config, search: Search, progress: Progre
       required: new Set([...rules.filter(({ state }) => state === 'required').map(({ name }) => name), ...enable]),
       data: config.data === undefined ? undefined : openData(config.data, config.cwd),
       progress(done) {
-        progress(done, count);
+        watcher.progress(done, count);
         return heedSignals();
       },
     },
   );
   const findings: ReportedFinding[] = [];
   try {
-    for await (const finding of fuzzer.findings()) findings.push(reported(finding, { config, rules, seed }, save));
+    for await (const finding of fuzzer.findings()) {
+      const saved = reported(finding, { config, rules, seed }, save);
+      findings.push(saved);
+      watcher.found(saved);
+    }
   } finally {
     await postgres.close();
   }

@@ -1,4 +1,4 @@
-import { plural } from '../drift/wording.js';
+import { formatNumber, plural } from '../drift/wording.js';
 import { commandLine } from '../report/shell-words.js';
 import type { FuzzReport, ReportedFinding } from './fuzz-suite.js';
 
@@ -16,7 +16,7 @@ function headlineOf({ kind, rule }: ReportedFinding): string {
   }
 }
 
-function printFinding(finding: ReportedFinding): string {
+export function printFinding(finding: ReportedFinding): string {
   const { number, sql, message, rules, caseFile, configFile, notSaved } = finding;
   const saved = configFile
     ? [`Saved as ${caseFile}`, `Repeat it with: ${commandLine(['planlock', 'verify', '--config', configFile])}`]
@@ -25,10 +25,10 @@ function printFinding(finding: ReportedFinding): string {
   return [`${headlineOf(finding)} (query ${number})`, ...lines.map((line) => line && `  ${line}`)].join('\n');
 }
 
-export function printFindings({ seed, count, checked, withRows, comparedWithPostgres, findings }: FuzzReport): string {
+export function printSummary({ seed, count, checked, withRows, comparedWithPostgres, findings }: FuzzReport): string {
   const verdict = findings.length === 0 ? 'Passed: no finding' : `Failed: ${plural(findings.length, 'finding')}`;
-  const summary =
+  return (
     `${verdict} in ${plural(count, 'query', 'queries')} from seed ${seed}. ` +
-    `${checked} were checked, ${withRows} returned rows, and ${comparedWithPostgres} were compared with PostgreSQL.`;
-  return [...findings.map(printFinding), summary].join('\n\n');
+    `${formatNumber(checked)} were checked, ${formatNumber(withRows)} returned rows, and ${formatNumber(comparedWithPostgres)} were compared with PostgreSQL.`
+  );
 }

@@ -1,12 +1,11 @@
-import { existsSync } from 'node:fs';
-import { join } from 'node:path';
+import { existsSync, mkdirSync, writeFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
 import { stringify } from 'yaml';
 import type { TableData } from '../../src/evaluate/table-data.js';
 import type { Table } from '../../src/plan/table.js';
 import type { Row } from '../../src/plan/values.js';
 import { printCsv } from '../datagen/print-csv.js';
 import type { RuleInfo } from '../engines/engine.js';
-import { writeAtomically } from '../golden/atomic-write.js';
 import type { Config } from '../suite/config.js';
 import { fileStemOf } from '../suite/data/data-folder.js';
 import { relativePath } from '../suite/paths.js';
@@ -53,8 +52,10 @@ export function saveFinding(finding: Finding, origin: Origin, parent: string): S
   const name = `seed-${seed}-query-${finding.number}`;
   const folder = freeFolder(parent, name);
   const write = (file: string, text: string): string => {
-    writeAtomically(join(folder, file), text);
-    return join(folder, file);
+    const path = join(folder, file);
+    mkdirSync(dirname(path), { recursive: true });
+    writeFileSync(path, text);
+    return path;
   };
   const fromFolder = (path: string): string => relativePath(folder, path);
 

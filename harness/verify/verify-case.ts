@@ -64,9 +64,11 @@ class CaseVerification {
   }
 
   /** The answer under some rules, if it can be had cheaply. */
-  private async trial(name: string, rules: ReadonlySet<string>): Promise<Witness | undefined> {
+  private async trial(name: string, wanted: Iterable<string>): Promise<Witness | undefined> {
+    const { engine } = this.planner;
+    const rules = new Set([...wanted, ...(engine.essentialRules ?? [])]);
     try {
-      const planned = await this.planner.engine.plan(this.testCase, rules);
+      const planned = await engine.plan(this.testCase, rules);
       const answer = await answerOf(name, () => planned.evaluate?.({ workLimit: TRIAL_WORK }));
       return answer && { ...answer, rules };
     } catch (error) {
@@ -114,7 +116,11 @@ class CaseVerification {
     const suspect = {
       trace: planned?.trace?.(),
       rules: [...rules].filter((rule) => !witness.rules?.has(rule)),
-      without: (rule: string) => this.trial('', new Set([...rules].filter((other) => other !== rule))),
+      without: (rule: string) =>
+        this.trial(
+          '',
+          [...rules].filter((other) => other !== rule),
+        ),
     };
     return describeBlame(await blame(suspect, witness));
   }

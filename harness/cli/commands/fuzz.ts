@@ -1,6 +1,6 @@
 import { resolve } from 'node:path';
-import { fuzzSuite } from '../../fuzz/fuzz-suite.js';
-import { printFindings } from '../../fuzz/print-findings.js';
+import { fuzzSuite, type ReportedFinding } from '../../fuzz/fuzz-suite.js';
+import { printFinding, printSummary } from '../../fuzz/print-findings.js';
 import { configFor } from '../../gate/session.js';
 import { defineCommand } from '../command.js';
 import { FLAGS, formatFlag, integerFlag, listFlag, textFlag } from '../flags.js';
@@ -25,8 +25,14 @@ export const command = defineCommand({
     const { count = 2000, seed = 1, save = 'fuzz-findings', enable, disable, format, output } = flags;
     const config = await configFor(flags, io);
     const search = { count, seed, enable, disable, save: resolve(io.cwd, save) };
-    const report = await withProgress(io, 'Fuzzing', (progress) => fuzzSuite(config, search, progress));
-    emit(io, format === 'json' ? JSON.stringify(report, null, 2) : printFindings(report), output);
+    // A long run shows each finding as it comes, where the report is text for the terminal.
+    const streams = format === 'text' && output === undefined;
+    const found = (finding: ReportedFinding): void => {
+      if (streams) emit(io, `${io.stderr.isTTY ? '\n' : ''}${printFinding(finding)}\n\n`);
+    };
+    const report = await withProgress(io, 'Fuzzing', (progress) => fuzzSuite(config, search, { progress, found }));
+    const text = [...(streams ? [] : report.findings.map(printFinding)), printSummary(report)].join('\n\n');
+    emit(io, format === 'json' ? JSON.stringify(report, null, 2) : text, output);
     return report.findings.length > 0 ? 1 : 0;
   },
 });

@@ -75,7 +75,7 @@ class QueryBuilder implements Builder {
       sql` order by ${sortKeys(dice.sample(names, count), { builder: this })}`;
     const limit = (): Fragment =>
       sql` limit ${dice.pick([1, 2, 2, 3, 3, 5, 0])}${dice.chance(0.25) ? optional(' offset 1') : ''}`;
-    if (isInner) return dice.chance(0.15) ? optional(sql`${orderBy(names.length)}${limit()}`) : '';
+    if (isInner) return dice.chance(0.2) ? optional(sql`${orderBy(names.length)}${limit()}`) : '';
     return sql`${dice.chance(0.3) ? optional(orderBy(dice.between(1, 2))) : ''}${dice.chance(0.15) ? optional(limit()) : ''}`;
   }
 }
