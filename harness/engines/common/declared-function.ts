@@ -1,7 +1,7 @@
 import { tokenize } from '../../../src/sql/scanner.js';
 
 /** A function as planlock's own schemas declare it: PostgreSQL's CREATE FUNCTION, with a RETURN body. */
-export interface DeclaredFunction {
+interface DeclaredFunction {
   readonly name: string;
   /** As written between the parentheses. */
   readonly parameters: string;

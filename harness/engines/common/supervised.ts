@@ -7,7 +7,7 @@ export interface Stoppable {
   stop(): Promise<void>;
 }
 
-export interface Supervision<Backend, Facts> {
+interface Supervision<Backend, Facts> {
   /** What messages call it. */
   readonly name: string;
   /** Seconds for one piece of work. */

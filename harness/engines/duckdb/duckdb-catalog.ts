@@ -9,7 +9,7 @@ import { describeOptimizer } from './optimizer-descriptions.js';
 /** The optimizer that replaces whatever the data shows to be empty with EMPTY_RESULT. */
 export const PRUNES_BY_DATA = 'statistics_propagation';
 
-export interface DuckdbCatalog {
+interface DuckdbCatalog {
   readonly version: string;
   /** The name by which plans qualify its tables. */
   readonly database: string;

@@ -4,7 +4,7 @@ import type { Description } from '../common/input-digests.js';
 import type { RuleInfo } from '../engine.js';
 import { selectObjects, shortName, USER_SCHEMA, type PostgresSession } from './session.js';
 
-export interface CatalogObject {
+interface CatalogObject {
   readonly kind: 'relation' | 'function';
   readonly oid: string;
   readonly schema: string;
@@ -13,7 +13,7 @@ export interface CatalogObject {
   readonly ancestors: readonly (readonly [schema: string, name: string])[] | null;
 }
 
-export interface PostgresCatalog {
+interface PostgresCatalog {
   readonly version: string;
   readonly rules: readonly RuleInfo[];
   readonly objects: readonly CatalogObject[];

@@ -14,7 +14,7 @@ const OPERATORS: Readonly<Record<string, string>> = {
 };
 
 /** For a partition, the tables that it is part of. */
-export type Ancestors = (table: string) => readonly string[] | undefined;
+type Ancestors = (table: string) => readonly string[] | undefined;
 
 const conditionsOf = (node: ExplainNode, ...properties: string[]): string[] =>
   textsOf(node, ...properties).flatMap(conjunctsOf);
