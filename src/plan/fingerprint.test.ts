@@ -27,6 +27,16 @@ test.each([
   expect(fingerprint(first)).not.toBe(fingerprint(second));
 });
 
+test.each(['reference', 'values'])('it tells apart a %s that declares another nullability', (kind) => {
+  const leaf = (nullable) => ({
+    kind,
+    shared: 1,
+    rows: [],
+    columns: [{ id: 2, source: 3, name: 'a', type: TEXT, nullable }],
+  });
+  expect(planFingerprint(leaf(true))).not.toBe(planFingerprint(leaf(false)));
+});
+
 test('literals that are equal, or that JSON confuses, get their own keys', () => {
   const literals = [
     ...[0, -0, NaN, Infinity, null].map((value) => literal(value, DOUBLE)),

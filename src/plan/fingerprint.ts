@@ -1,7 +1,7 @@
 import { memoize } from './collections.js';
 import type { Expr, FrameBound, SortKey } from './expressions.js';
 import type { Id } from './ids.js';
-import type { Plan } from './operators.js';
+import type { Column, Plan } from './operators.js';
 import { definesIds, idsDefinedIn, idsDefinedInExpr } from './references.js';
 import { typeName } from './types.js';
 import { valueIdentity } from './values.js';
@@ -66,6 +66,9 @@ function spellExpr(expr: Expr, spell: Spelling, spellChild = (child: Expr): stri
   return children.length === 0 ? head(expr, spell) : `${head(expr, spell)}(${children.map(spellChild).join()})`;
 }
 
+/** A leaf's nullability is declared, so it does not follow from the rest. */
+const nullMark = ({ nullable }: Column): string => (nullable ? '?' : '');
+
 /** All that sets an operator apart, bar its inputs and expressions. Names are for people, and do not count. */
 function operatorHead(plan: Plan, spell: Spelling): string {
   const list = (ids: readonly Id[]): string => `[${ids.map(spell).join()}]`;
@@ -73,7 +76,7 @@ function operatorHead(plan: Plan, spell: Spelling): string {
     case 'scan':
       return `${JSON.stringify(plan.table.name)}[${plan.columns.map((column) => column.ordinal).join()}]`;
     case 'values':
-      return `${plan.rows.length}[${plan.columns.map((column) => typeName(column.type)).join()}]`;
+      return `${plan.rows.length}[${plan.columns.map((column) => typeName(column.type) + nullMark(column)).join()}]`;
     case 'project':
       return list(plan.items.map((item) => item.id));
     case 'join':
@@ -87,7 +90,7 @@ function operatorHead(plan: Plan, spell: Spelling): string {
     case 'set':
       return `${plan.op} ${plan.all} ${plan.columns.map(({ sources }) => list(sources)).join()}`;
     case 'reference':
-      return `${plan.shared}[${plan.columns.map((column) => column.source).join()}]`;
+      return `${plan.shared}[${plan.columns.map((column) => column.source + nullMark(column)).join()}]`;
     case 'result':
       return JSON.stringify([plan.view?.name, plan.columns.map((column) => column.name)]);
     case 'filter':
