@@ -26,7 +26,7 @@ export interface ReportedFinding extends Omit<Finding, 'world'> {
   readonly notSaved?: string;
 }
 
-export interface Watcher {
+interface Watcher {
   readonly progress: Progress;
   found(finding: ReportedFinding): void;
 }

@@ -8,7 +8,7 @@ import type { UserFunction } from './generate/scope.js';
 import { shrink, type Witness } from './shrink.js';
 import { createWorld, userFunctionsOf, type World } from './world.js';
 
-export interface FuzzOptions {
+interface FuzzOptions {
   readonly seed: number;
   readonly count: number;
   /** The rules to try. */

@@ -1,7 +1,7 @@
 import type { Snapshot } from '../engines/engine.js';
 import { answerOf, departure, type Answer } from './answer.js';
 
-export interface Suspect {
+interface Suspect {
   /** The plan before any rule, then after each that changed it. Absent when the engine keeps no trace. */
   readonly trace?: {
     readonly input: Pick<Snapshot, 'evaluate'>;

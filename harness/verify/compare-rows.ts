@@ -3,7 +3,7 @@ import { subtractRows } from './match-rows.js';
 
 type Pair<T> = readonly [first: T, second: T];
 
-export type RowDifference =
+type RowDifference =
   | { readonly kind: 'columns'; readonly widths: Pair<number> }
   | { readonly kind: 'rows'; readonly counts: Pair<number>; readonly only: Pair<readonly TextRow[]> }
   | { readonly kind: 'order'; readonly position: number; readonly rows: Pair<TextRow> };

@@ -37,6 +37,7 @@ const OTHER_NAMES: Readonly<Record<string, readonly string[]>> = {
   day: ['dayofmonth'],
   length: ['char_length', 'character_length'],
   lower: ['lcase'],
+  now: ['current_timestamp', 'statement_timestamp', 'transaction_timestamp', 'clock_timestamp'],
   position: ['strpos', 'instr'],
   power: ['pow'],
   random: ['rand'],

@@ -3,6 +3,7 @@ import type { CallSite, Implementation, ScalarFunction, Volatility } from '../pl
 import { withoutModifiers, type SqlType } from '../plan/types.js';
 import type { Overload } from './registry.js';
 import { typeFromName } from './type-names.js';
+import { asValue } from './values/foreign.js';
 
 /** A type, or its name without modifiers, such as `bigint` or `text[]`. */
 type TypeOrName = SqlType | string;
@@ -23,17 +24,17 @@ interface Traits {
 }
 
 /** `implement` is for a function that needs its environment, or state of its own at each call site. */
-export type FunctionDefinition = Traits &
+type FunctionDefinition = Traits &
   ({ readonly implementation: Implementation } | { implement(site: CallSite): Implementation });
 
 // As in PostgreSQL, a length or scale in a function's signature means nothing.
 const typeOf = (type: TypeOrName): SqlType => withoutModifiers(typeof type === 'string' ? typeFromName(type) : type);
 
-/** Whatever a user's code throws is an error of the query, and not a bug of ours. */
-function guarded(name: string, implementation: Implementation): Implementation {
+/** Whatever goes wrong in a user's code is an error of the query, and not a bug of ours. */
+function guarded(name: string, result: SqlType, implementation: Implementation): Implementation {
   return (...args) => {
     try {
-      return implementation(...args) ?? null;
+      return asValue(implementation(...args), result);
     } catch (error) {
       if (error instanceof PlanlockError) throw error;
       throw new EvaluationError(`function ${name} failed: ${messageOf(error)}`);
@@ -55,7 +56,11 @@ export function defineFunction(definition: FunctionDefinition): Overload {
     opaque: true,
     mayFail: () => mayFail,
     implement: (site) =>
-      guarded(name, 'implement' in definition ? definition.implement(site) : definition.implementation),
+      guarded(
+        name,
+        signature.result,
+        'implement' in definition ? definition.implement(site) : definition.implementation,
+      ),
   };
   return { fn, signatureFor: () => signature };
 }

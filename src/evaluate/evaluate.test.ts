@@ -4,6 +4,7 @@ import { LimitError } from '../plan/errors.js';
 import type { Expr } from '../plan/expressions.js';
 import { caseWhen, coalesce, FALSE, literal, withValue } from '../plan/make-expr.js';
 import type { Project } from '../plan/operators.js';
+import type { Value } from '../plan/values.js';
 import { evaluateQuery } from './evaluate.js';
 import { bound, OPTIONS, run, textRows } from './testing/run-sql.js';
 
@@ -67,6 +68,30 @@ describe('errors', () => {
       defineFunction({ name: 'broken', parameters: [], returns: 'int', implementation }),
     ]);
     expect(() => evaluateQuery(query, OPTIONS)).toThrow('function broken failed: no luck');
+  });
+});
+
+describe("a user's function", () => {
+  const call = async (returns: string, result: unknown, sql = 'select f()') => {
+    const implementation = () => result as Value;
+    const query = await bound(sql, [defineFunction({ name: 'f', parameters: [], returns, implementation })]);
+    return textRows(evaluateQuery(query, OPTIONS)).flat();
+  };
+
+  it('may return a small integer as a bigint, a decimal as a number, and NULL as undefined', async () => {
+    expect(await call('bigint', 3n, 'select f() in (3, 4)')).toEqual(['t']);
+    expect(await call('decimal', 1.5, 'select f() + 1')).toEqual(['2.5']);
+    expect(await call('text', undefined)).toEqual([null]);
+  });
+
+  it.each([
+    ['integer', 1.5],
+    ['text', 1],
+    ['boolean', 'yes'],
+    ['date', '2024-01-01'],
+    ['integer[]', ['a']],
+  ])('may not pass off as %s the value %j', async (returns, result) => {
+    await expect(call(returns, result)).rejects.toThrow(/^function f failed: it returned .*, which is no /);
   });
 });
 

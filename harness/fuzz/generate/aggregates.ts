@@ -29,7 +29,7 @@ function groupingOf(keys: readonly Part[], { builder: { dice } }: Scope): Fragme
   ]);
 }
 
-export interface Grouped {
+interface Grouped {
   /** GROUP BY, if there are keys. */
   readonly clause: Part;
   /** The keys and aggregates that HAVING and the select list can read. */

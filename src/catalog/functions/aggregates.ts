@@ -12,7 +12,7 @@ import {
   TEXT,
   type SqlType,
 } from '../../plan/types.js';
-import type { Decimal, Int, Interval, Value } from '../../plan/values.js';
+import { toInt, type Decimal, type Int, type Interval, type Value } from '../../plan/values.js';
 import type { Overload } from '../registry.js';
 import { comparatorFor } from '../values/compare.js';
 import { addDecimals, decimalOf, divideDecimals } from '../values/decimal.js';
@@ -145,6 +145,10 @@ export function aggregateFunctions(): Overload[] {
     extreme('min', -1),
     folding<boolean>('bool_and', [BOOLEAN, BOOLEAN], (a, b) => a && b),
     folding<boolean>('bool_or', [BOOLEAN, BOOLEAN], (a, b) => a || b),
+    ...[INTEGER, BIGINT].flatMap((type) => [
+      folding<Int>('bit_and', [type, type], (a, b) => toInt(BigInt(a) & BigInt(b))),
+      folding<Int>('bit_or', [type, type], (a, b) => toInt(BigInt(a) | BigInt(b))),
+    ]),
     aggregate('string_agg', takes([TEXT, TEXT], TEXT), () => stringAgg, { orderSensitive: true }),
     aggregate('array_agg', anyType(arrayOf), arrayAgg, { orderSensitive: true, keepsNulls: true }),
   ];

@@ -142,7 +142,6 @@ function clockFunctions(): Overload[] {
     );
   return [
     clock('now', TIMESTAMPTZ),
-    clock('current_timestamp', TIMESTAMPTZ),
     clock('localtimestamp', TIMESTAMP),
     clock('current_date', DATE, datePart),
     clock('localtime', TIME, timePart),

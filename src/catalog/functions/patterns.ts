@@ -6,7 +6,7 @@ import { arrayOf, BOOLEAN, INTEGER, TEXT } from '../../plan/types.js';
 import type { Row } from '../../plan/values.js';
 import type { Overload } from '../registry.js';
 import { formatValue } from '../values/format.js';
-import { characterCount, lowerCase } from '../values/text.js';
+import { characterCount, checkTextLength, lowerCase } from '../values/text.js';
 import { INFIX, rememberLast, scalar, scalarAt, succeeds, takes, type Body, type Traits } from './declare.js';
 
 type Matcher = (text: string) => boolean;
@@ -132,11 +132,12 @@ function matching(name: string, compile: Compile<Matcher>, fallback: string, neg
 
 function regexpReplace(): Body {
   const regexFor = rememberLast(compileRegex);
-  return (text: string, pattern: string, replacement: string, flags?: string) =>
-    text.replace(
-      regexFor(pattern, flags),
-      replacement.replace(/\$|\\([1-9&\\])/g, (_, code?: string) => (code === '\\' ? code : `$${code ?? '$'}`)),
-    );
+  return (text: string, pattern: string, replacement: string, flags?: string) => {
+    const regex = regexFor(pattern, flags);
+    checkTextLength((text.match(regex)?.length ?? 0) * replacement.length);
+    const respell = (_: string, code = '$'): string => (code === '\\' ? code : `$${code}`);
+    return text.replace(regex, replacement.replace(/\$|\\([1-9&\\])/g, respell));
+  };
 }
 
 /** The first group if the pattern has one, and otherwise the whole match. */
@@ -194,9 +195,6 @@ export function patternFunctions(): Overload[] {
       regexpReplace,
       failsUnlessValid(compileRegex, 3, ''),
     ),
-    scalarAt('substring', takes([TEXT, TEXT], TEXT), regexSubstring, {
-      ...regex,
-      nulls: 'strict',
-    }),
+    scalarAt('substring', takes([TEXT, TEXT], TEXT), regexSubstring, { ...regex, nulls: 'strict' }),
   ];
 }

@@ -146,6 +146,7 @@ export const QUERIES: readonly string[] = [
   'select * from generate_series(0.5, 2)',
   `select * from generate_series(date '2024-01-31', date '2024-04-01', interval '1 month')`,
   `select * from regexp_split_to_table('a b  c', ' +')`,
+  'select bit_and(a), bit_or(a), bit_or(id * 4294967296) from t',
   'select any_value(a) from t where id in (4, 5)',
   'select unnest(array[1, null]), generate_series(1, 3)',
   ...['inner', 'left', 'right', 'full'].flatMap((type) =>

@@ -3,7 +3,7 @@ import { EvaluationError } from '../../plan/errors.js';
 /** The digits that each type always keeps. */
 export const FLOAT_DIGITS = { real: 6, double: 15 } as const;
 
-export type FloatKind = keyof typeof FLOAT_DIGITS;
+type FloatKind = keyof typeof FLOAT_DIGITS;
 
 /** An infinite result is an error unless an operand was infinite already. */
 export function checkOverflow(result: number, a: number, b = 0): number {

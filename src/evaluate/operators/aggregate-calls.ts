@@ -7,6 +7,7 @@ import { siteOf } from '../expressions/calls.js';
 import { compileCondition } from '../expressions/compile-expression.js';
 import { KeyIndex, keyReader } from '../key-index.js';
 import { compileOrdering, type Keyed } from '../ordering.js';
+import { bytesOf } from '../row-buffer.js';
 
 /** One aggregate call over one group. */
 export interface Aggregation {
@@ -51,10 +52,15 @@ export function compileAggregateCall(call: AggregateCall, context: Context): Com
     call.order.length > 0 ? call.order : impliedOrder.map((expr) => ({ expr, descending: false, nullsFirst: false }));
   const ordering = compileOrdering(order, context);
 
+  const rowBytes = bytesOf(call.args.map(({ type }) => type));
+
   const inSortedOrder = (): Aggregation => {
     const rows: Keyed<Row>[] = [];
     return {
-      add: () => void rows.push(ordering.keyed(args.slice())),
+      add() {
+        context.meter.hold(rowBytes);
+        rows.push(ordering.keyed(args.slice()));
+      },
       result() {
         rows.sort(ordering.compare);
         if (fn.orderSensitive) context.audit?.checkTies(fn.name, rows, ordering, valueIdentity);
