@@ -57,4 +57,3 @@ await Promise.all([
 ]);
 for (const asset of ASSETS) cpSync(join(root, asset), join(dir, basename(asset)), { recursive: true });
 writeFileSync(join(dir, 'THIRD-PARTY-LICENSES.txt'), BUNDLED.map(licenceOf).join('\n---\n\n'));
-writeFileSync(join(dir, 'cli.js'), "import './cli.cjs';\n"); // TMP

@@ -39,7 +39,9 @@ export function guardedCheck(check: IntegrityCheck): IntegrityCheck {
   };
   return {
     name: check.name,
-    operator: (plan, nodes) => blamed(() => check.operator?.(plan, nodes)),
+    expression: (expr) => blamed(() => check.expression?.(expr)),
+    reference: (ref, produced) => blamed(() => check.reference?.(ref, produced)),
+    operator: (plan) => blamed(() => check.operator?.(plan)),
     query: (query, input) => blamed(() => check.query?.(query, input)),
   };
 }

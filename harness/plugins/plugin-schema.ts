@@ -14,9 +14,10 @@ const placedRule = v.strictObject(
   'takes rule, batch, before and after',
 );
 
+const hook = v.optional(v.function());
 const check = v.pipe(
-  v.object({ name, operator: v.optional(v.function()), query: v.optional(v.function()) }),
-  v.check(({ operator, query }) => operator !== undefined || query !== undefined, 'needs `operator` or `query`'),
+  v.strictObject({ name, expression: hook, reference: hook, operator: hook, query: hook }),
+  v.check((given) => Object.keys(given).length > 1, 'needs `expression`, `reference`, `operator` or `query`'),
 );
 
 const pluginSchema = v.strictObject(

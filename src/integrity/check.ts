@@ -1,6 +1,6 @@
-import type { Expr } from '../plan/expressions.js';
+import type { ColumnRef, Expr } from '../plan/expressions.js';
 import type { Id } from '../plan/ids.js';
-import type { Plan, Query } from '../plan/operators.js';
+import type { Column, Plan, Query } from '../plan/operators.js';
 
 export interface Problem {
   /** With a column, this goes on from its name: "is defined twice". */
@@ -12,13 +12,15 @@ export interface LocatedProblem extends Problem {
   readonly operator: Plan;
 }
 
+/** What a step left unchanged is not judged again, except by `query`. */
 export interface IntegrityCheck {
   readonly name: string;
-  /**
-   * Judges one operator by its own subtree alone, so that an unchanged one is never judged twice. `nodes` lists its
-   * expressions and all below them, parents first. The operators of subqueries get calls of their own.
-   */
-  operator?(plan: Plan, nodes: readonly Expr[]): Problem | undefined;
+  /** Judges each node of each new expression, by itself. */
+  expression?(expr: Expr): Problem | undefined;
+  /** Judges each reference of each new operator against the column that its inputs produce, if they do. */
+  reference?(ref: ColumnRef, produced: Column | undefined): Problem | undefined;
+  /** Judges each new operator by its own subtree. Those in subqueries get calls of their own. */
+  operator?(plan: Plan): Problem | undefined;
   /** Judges the whole query after every step. `input` is the query before any rule ran. */
   query?(query: Query, input: Query): LocatedProblem | undefined;
 }
@@ -28,11 +30,11 @@ export interface Violation extends LocatedProblem {
 }
 
 export function firstProblem<T, Found extends Problem>(
-  items: Iterable<T>,
-  judge: (item: T) => Found | undefined,
+  items: readonly T[],
+  judge: (item: T, index: number) => Found | undefined,
 ): Found | undefined {
-  for (const item of items) {
-    const problem = judge(item);
+  for (let index = 0; index < items.length; index++) {
+    const problem = judge(items[index] as T, index);
     if (problem) return problem;
   }
   return undefined;

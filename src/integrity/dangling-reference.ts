@@ -6,6 +6,7 @@ import { outerColumns } from '../plan/references.js';
 import { columnsById, inputColumn } from '../plan/schema.js';
 import { subplansOf, treesOf } from '../plan/walk-query.js';
 import { firstProblem, type IntegrityCheck, type LocatedProblem, type Problem } from './check.js';
+import { nodesIn } from './nodes.js';
 import { judgeSharedColumns, referencesIn } from './shared-columns.js';
 
 function firstMissing(
@@ -19,26 +20,23 @@ function firstMissing(
 
 const NOT_PRODUCED = 'is read, but no input produces it';
 
-function inExpression(expr: Expr, plan: Plan): Problem | undefined {
-  switch (expr.kind) {
-    case 'column':
-      return inputColumn(plan, expr.id) ? undefined : { column: expr.id, message: NOT_PRODUCED };
-    case 'outer':
-      return inputColumn(plan, expr.id) && { column: expr.id, message: 'is read as an outer column, but is an input' };
-    case 'subquery':
-      return firstMissing(expr.outputs, (id) => columnsById(expr.plan).has(id), 'is not produced by the subquery');
-    default:
-      return undefined;
-  }
+function inExpression(expr: Expr): Problem | undefined {
+  if (expr.kind !== 'subquery') return undefined;
+  return firstMissing(expr.outputs, (id) => columnsById(expr.plan).has(id), 'is not produced by the subquery');
+}
+
+function inputReadAsOuter(plan: Plan): Problem | undefined {
+  const ref = nodesIn(plan, 'outer').find(({ id }) => inputColumn(plan, id));
+  return ref && { column: ref.id, message: 'is read as an outer column, but is an input' };
 }
 
 function inIdLists(plan: Plan): Problem | undefined {
   switch (plan.kind) {
     case 'join': {
-      const returnsRight = plan.type !== 'semi' && plan.type !== 'anti';
-      const isThere = (id: Id): boolean =>
-        columnsById(plan.left).has(id) || (returnsRight && columnsById(plan.right).has(id));
-      return plan.output && firstMissing(plan.output, isThere, NOT_PRODUCED);
+      if (!plan.output) return undefined;
+      const lefts = columnsById(plan.left);
+      const rights = plan.type === 'semi' || plan.type === 'anti' ? undefined : columnsById(plan.right);
+      return firstMissing(plan.output, (id) => lefts.has(id) || rights?.has(id) === true, NOT_PRODUCED);
     }
     case 'set':
       return firstProblem(plan.columns, ({ sources }) =>
@@ -76,7 +74,9 @@ function unknownDefinition(query: Query): LocatedProblem | undefined {
 /** Every id that is read is produced where the reader can see it. */
 export const danglingReference: IntegrityCheck = {
   name: 'dangling-reference',
-  operator: (plan, nodes) => firstProblem(nodes, (expr) => inExpression(expr, plan)) ?? inIdLists(plan),
+  expression: inExpression,
+  reference: ({ id }, produced) => (produced ? undefined : { column: id, message: NOT_PRODUCED }),
+  operator: (plan) => inputReadAsOuter(plan) ?? inIdLists(plan),
   query: (query) =>
     firstProblem(treesOf(query), unboundOuterColumn) ??
     unknownDefinition(query) ??

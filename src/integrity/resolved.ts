@@ -1,7 +1,7 @@
 import { at } from '../plan/collections.js';
 import type { Expr } from '../plan/expressions.js';
 import type { Plan } from '../plan/operators.js';
-import { columnsById, inputColumn, schemaOf } from '../plan/schema.js';
+import { columnsById, schemaOf } from '../plan/schema.js';
 import { areComparable, BOOLEAN, sameType, typeName, type SqlType } from '../plan/types.js';
 import { firstProblem, type IntegrityCheck, type Problem } from './check.js';
 import { judgeSharedColumns } from './shared-columns.js';
@@ -17,13 +17,9 @@ function misread(read: SqlType, produced: SqlType | undefined): string | undefin
     : undefined;
 }
 
-function inExpression(expr: Expr, plan: Plan): Problem | undefined {
+function inExpression(expr: Expr): Problem | undefined {
   if (expr.type.kind === 'unknown') return { message: `a ${expr.kind} has no type` };
   switch (expr.kind) {
-    case 'column': {
-      const message = misread(expr.type, inputColumn(plan, expr.id)?.type);
-      return message === undefined ? undefined : { column: expr.id, message };
-    }
     case 'compare':
       return mistyped(`an operand of ${expr.op}`, [expr.right], expr.left.type, areComparable);
     case 'in-list':
@@ -55,14 +51,14 @@ function inOperator(plan: Plan): Problem | undefined {
     case 'values':
       return firstProblem(plan.rows, (row) =>
         row.length === plan.columns.length
-          ? firstProblem(row.entries(), ([index, expr]) => mistyped('a value', [expr], at(plan.columns, index).type))
+          ? firstProblem(row, (expr, index) => mistyped('a value', [expr], at(plan.columns, index).type))
           : { message: `a row has ${row.length} values for ${plan.columns.length} columns` },
       );
     case 'set':
-      return firstProblem(plan.columns.entries(), ([position, { id, sources }]) => {
+      return firstProblem(plan.columns, ({ id, sources }, position) => {
         if (sources.length !== plan.inputs.length) return { column: id, message: 'needs one source in each input' };
         const { type } = at(schemaOf(plan), position);
-        return firstProblem(sources.entries(), ([index, source]) => {
+        return firstProblem(sources, (source, index) => {
           const message = misread(type, columnsById(at(plan.inputs, index)).get(source)?.type);
           return message === undefined ? undefined : { column: source, message };
         });
@@ -75,6 +71,11 @@ function inOperator(plan: Plan): Problem | undefined {
 /** Everything has a type, and the type that its reader expects. */
 export const resolved: IntegrityCheck = {
   name: 'resolved',
-  operator: (plan, nodes) => firstProblem(nodes, (expr) => inExpression(expr, plan)) ?? inOperator(plan),
+  expression: inExpression,
+  reference({ id, type }, produced) {
+    const message = misread(type, produced?.type);
+    return message === undefined ? undefined : { column: id, message };
+  },
+  operator: inOperator,
   query: (query) => judgeSharedColumns(query, (read, produced) => misread(read.type, produced?.type)),
 };

@@ -1,35 +1,34 @@
 import { memoize } from '../plan/collections.js';
+import { operatorHolds } from '../plan/contents.js';
 import type { Id } from '../plan/ids.js';
 import type { Plan } from '../plan/operators.js';
-import { columnsDefinedBy, definesIds, variableBoundBy } from '../plan/references.js';
-import { visitExpr } from '../plan/walk-expr.js';
-import { expressionsOf } from '../plan/walk-plan.js';
+import { columnsDefinedBy } from '../plan/references.js';
 import { subplansOf, treesOf } from '../plan/walk-query.js';
 import { firstProblem, type IntegrityCheck, type LocatedProblem } from './check.js';
+import { nodesIn } from './nodes.js';
 
-const idsDefinedBy = memoize((plan: Plan): readonly Id[] => {
-  const ids = columnsDefinedBy(plan).map((column) => column.id);
-  for (const expr of expressionsOf(plan).filter(definesIds)) {
-    visitExpr(expr, (node) => {
-      const variable = variableBoundBy(node);
-      if (variable !== undefined) ids.push(variable);
-    });
-  }
-  return ids;
+const idsDefinedBy = memoize((plan: Plan): readonly { readonly id: Id }[] => {
+  if (!operatorHolds(plan, 'with') && !operatorHolds(plan, 'lambda')) return columnsDefinedBy(plan);
+  return [
+    ...columnsDefinedBy(plan),
+    ...nodesIn(plan, 'with'),
+    ...nodesIn(plan, 'lambda').map(({ parameter }) => parameter),
+  ];
 });
 
 /** Each column, variable and shared subplan is defined once. */
 export const uniqueIds: IntegrityCheck = {
   name: 'unique-ids',
   query(query) {
-    const seen = new Set<Id>();
-    const isRepeat = (id: Id): boolean => seen.size === seen.add(id).size;
+    // Ids are small and dense, and this runs after every step: an array is several times quicker than a set.
+    const counts: number[] = [];
+    const isRepeat = ({ id }: { readonly id: Id }): boolean => (counts[id] = (counts[id] ?? 0) + 1) > 1;
     const search = (operator: Plan): LocatedProblem | undefined => {
-      const column = idsDefinedBy(operator).find(isRepeat);
-      if (column !== undefined) return { operator, column, message: 'is defined twice' };
+      const repeat = idsDefinedBy(operator).find(isRepeat);
+      if (repeat) return { operator, column: repeat.id, message: 'is defined twice' };
       return firstProblem(subplansOf(operator), search);
     };
-    const twin = query.shared.find(({ id }) => isRepeat(id));
+    const twin = query.shared.find(isRepeat);
     if (twin) return { operator: twin.plan, message: `shared subplan ${twin.name} is defined twice` };
     return firstProblem(treesOf(query), search);
   },

@@ -1,9 +1,11 @@
-import type { Expr } from '../plan/expressions.js';
-import type { Plan, Query } from '../plan/operators.js';
+import type { ColumnRef, Expr } from '../plan/expressions.js';
+import type { Id } from '../plan/ids.js';
+import type { Column, Plan, Query } from '../plan/operators.js';
+import { inputColumns } from '../plan/schema.js';
 import { visitExpr } from '../plan/walk-expr.js';
 import { expressionsOf } from '../plan/walk-plan.js';
 import { subplansOf, treesOf } from '../plan/walk-query.js';
-import { firstProblem, type IntegrityCheck, type Violation } from './check.js';
+import { firstProblem, type IntegrityCheck, type Problem, type Violation } from './check.js';
 import { danglingReference } from './dangling-reference.js';
 import { nullability } from './nullability.js';
 import { placement } from './placement.js';
@@ -21,30 +23,61 @@ export function builtinChecks(options: { readonly nullability: boolean }): Integ
 /** The first violation in a query. `input` is the query before any rule ran. */
 export type Validator = (query: Query, input: Query) => Violation | undefined;
 
-/** Remembers the subtrees that passed, so that a step costs only what it changed. */
-export function validatorFor(checks: readonly IntegrityCheck[]): Validator {
-  const passed = new WeakSet<Plan>();
+type Finding = Omit<Violation, 'operator'>;
+type Hook<Args extends unknown[], Found> = (...args: Args) => Found | undefined;
 
+/** One hook of all the checks as one function, which gives the first problem and the check that found it. */
+function combined<Args extends unknown[], Found extends Problem>(
+  checks: readonly IntegrityCheck[],
+  hookOf: (check: IntegrityCheck) => Hook<Args, Found> | undefined,
+): Hook<Args, Found & { check: string }> {
+  return checks.reduceRight<Hook<Args, Found & { check: string }>>(
+    (askTheRest, check) => {
+      const ask = hookOf(check);
+      if (!ask) return askTheRest;
+      return (...args) => {
+        const problem = ask(...args);
+        return problem ? { ...problem, check: check.name } : askTheRest(...args);
+      };
+    },
+    () => undefined,
+  );
+}
+
+/** Remembers what has passed, so that a step costs only what it changed. */
+export function validatorFor(checks: readonly IntegrityCheck[]): Validator {
+  const judgeExpression = combined(checks, (check) => check.expression);
+  const judgeReference = combined(checks, (check) => check.reference);
+  const judgeOperator = combined(checks, (check) => check.operator);
+  const judgeQuery = combined(checks, (check) => check.query);
+  const soundPlans = new WeakSet<Plan>();
+  /** With the references in each, which must be judged again wherever it moves. */
+  const soundExpressions = new WeakMap<Expr, readonly ColumnRef[]>();
+
+  const inExpression = (expr: Expr, produced: (id: Id) => Column | undefined): Finding | undefined => {
+    if (expr.kind === 'column') return judgeExpression(expr) ?? judgeReference(expr, produced(expr.id));
+    let refs = soundExpressions.get(expr);
+    if (!refs) {
+      const nodes: Expr[] = [];
+      visitExpr(expr, (node) => nodes.push(node));
+      const finding = firstProblem(nodes, (node) => judgeExpression(node));
+      if (finding) return finding;
+      soundExpressions.set(expr, (refs = nodes.filter((node) => node.kind === 'column')));
+    }
+    return firstProblem(refs, (ref) => judgeReference(ref, produced(ref.id)));
+  };
   const inOperator = (operator: Plan): Violation | undefined => {
-    const nodes: Expr[] = [];
-    const collect = (node: Expr): number => nodes.push(node);
-    for (const expr of expressionsOf(operator)) visitExpr(expr, collect);
-    return firstProblem(checks, (check) => {
-      const problem = check.operator?.(operator, nodes);
-      return problem && { ...problem, operator, check: check.name };
-    });
+    const expressions = expressionsOf(operator);
+    const produced = expressions.length > 0 ? inputColumns(operator) : undefined;
+    const finding =
+      (produced && firstProblem(expressions, (expr) => inExpression(expr, produced))) ?? judgeOperator(operator);
+    return finding && { ...finding, operator };
   };
   const inSubtree = (plan: Plan): Violation | undefined => {
-    if (passed.has(plan)) return undefined;
+    if (soundPlans.has(plan)) return undefined;
     const violation = firstProblem(subplansOf(plan), inSubtree) ?? inOperator(plan);
-    if (!violation) passed.add(plan);
+    if (!violation) soundPlans.add(plan);
     return violation;
   };
-
-  return (query, input) =>
-    firstProblem(treesOf(query), inSubtree) ??
-    firstProblem(checks, (check) => {
-      const problem = check.query?.(query, input);
-      return problem && { ...problem, check: check.name };
-    });
+  return (query, input) => firstProblem(treesOf(query), inSubtree) ?? judgeQuery(query, input);
 }

@@ -1,3 +1,4 @@
+import { operatorHolds } from '../plan/contents.js';
 import { hasFreeVariable } from '../plan/references.js';
 import { expressionsOf } from '../plan/walk-plan.js';
 import type { IntegrityCheck } from './check.js';
@@ -6,7 +7,7 @@ import type { IntegrityCheck } from './check.js';
 export const variableScope: IntegrityCheck = {
   name: 'variable-scope',
   operator: (plan) =>
-    expressionsOf(plan).some((expr) => hasFreeVariable(expr))
+    operatorHolds(plan, 'variable') && expressionsOf(plan).some((expr) => hasFreeVariable(expr))
       ? { message: 'a With value or lambda parameter is read outside the body that defines it' }
       : undefined,
 };

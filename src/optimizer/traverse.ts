@@ -1,4 +1,4 @@
-import { contentsOf, expressionBits, expressionMask, operatorMask } from '../plan/contents.js';
+import { contentsOf, expressionBits, expressionMask, operatorMask, type Contents } from '../plan/contents.js';
 import type { ExprKind } from '../plan/expressions.js';
 import type { Plan, PlanKind, Query } from '../plan/operators.js';
 import { mapChildren, type ExprMapper } from '../plan/walk-expr.js';
@@ -7,12 +7,15 @@ import { mapSubplans, mapTrees } from '../plan/walk-query.js';
 
 type Pass = (query: Query) => Query;
 
+type Step = (plan: Plan, descend: PlanMapper, contents: Contents) => Plan;
+
 /** A pass that skips subtrees which hold nothing it matches, or which it has already left alone. */
-function skippingPass(mayMatch: (plan: Plan) => boolean, step: (plan: Plan, descend: PlanMapper) => Plan): Pass {
+function skippingPass(mayMatch: (contents: Contents) => boolean, step: Step): Pass {
   const settled = new Set<Plan>();
   const descend: PlanMapper = (plan) => {
-    if (settled.has(plan) || !mayMatch(plan)) return plan;
-    const rewritten = step(plan, descend);
+    const contents = contentsOf(plan);
+    if (!mayMatch(contents) || settled.has(plan)) return plan;
+    const rewritten = step(plan, descend, contents);
     if (rewritten === plan) settled.add(plan);
     return rewritten;
   };
@@ -29,7 +32,7 @@ export function rewriteOperators(kinds: readonly PlanKind[], topDown: boolean, r
   const mask = operatorMask(kinds);
   const apply: PlanMapper = (plan) => (kinds.includes(plan.kind) ? returned(rewrite(plan)) : plan);
   return skippingPass(
-    (plan) => (contentsOf(plan).operators & mask) !== 0,
+    ({ operators }) => (operators & mask) !== 0,
     (plan, descend) => (topDown ? mapSubplans(apply(plan), descend) : apply(mapSubplans(plan, descend))),
   );
 }
@@ -42,7 +45,10 @@ export function rewriteExpressions(kinds: readonly ExprKind[], topDown: boolean,
     return topDown ? mapChildren(apply(expr), inExpr) : apply(mapChildren(expr, inExpr));
   };
   return skippingPass(
-    (plan) => (contentsOf(plan).expressions & mask) !== 0,
-    (plan, descend) => mapExpressions(mapSubplans(plan, descend), inExpr),
+    ({ expressions }) => (expressions & mask) !== 0,
+    (plan, descend, { ownExpressions }) => {
+      const below = mapSubplans(plan, descend);
+      return (ownExpressions & mask) === 0 ? below : mapExpressions(below, inExpr);
+    },
   );
 }

@@ -85,32 +85,57 @@ const compositeBits = memoize((expr: Expr): number => {
 });
 
 export function expressionBits(expr: Expr): number {
-  return expr.kind === 'column' || expr.kind === 'literal' ? EXPRESSION_BITS[expr.kind] : compositeBits(expr);
+  switch (expr.kind) {
+    case 'column':
+    case 'literal':
+      return EXPRESSION_BITS[expr.kind];
+    // Most nodes are these, and deriving their bits is quicker than remembering them.
+    case 'compare':
+      return EXPRESSION_BITS.compare | expressionBits(expr.left) | expressionBits(expr.right);
+    default:
+      return compositeBits(expr);
+  }
 }
 
-interface Contents {
+export interface Contents {
+  /** Bits for the whole subtree. */
   readonly operators: number;
   readonly expressions: number;
-  /** How many operators. */
+  /** Bits for the operator's own expressions. */
+  readonly ownExpressions: number;
+  /** Those in its own expressions, left to right. */
+  readonly subqueries: readonly Subquery[];
+  /** Its inputs, then the plans of its subqueries. */
+  readonly subplans: readonly Plan[];
+  /** In operators. */
   readonly size: number;
+  readonly depth: number;
 }
 
 export const contentsOf = memoize((plan: Plan): Contents => {
+  const own = expressionsOf(plan);
+  let ownExpressions = 0;
+  for (const expr of own) ownExpressions |= expressionBits(expr);
+
+  const subqueries: Subquery[] = [];
+  let subplans = inputsOf(plan);
+  if (ownExpressions & EXPRESSION_BITS.subquery) {
+    for (const expr of own) visitSubqueries(expr, (subquery) => subqueries.push(subquery));
+    subplans = subplans.concat(subqueries.map((subquery) => subquery.plan));
+  }
+
   let operators = OPERATOR_BITS[plan.kind];
-  let expressions = 0;
+  let expressions = ownExpressions;
   let size = 1;
-  const include = (subplan: Plan): void => {
+  let depth = 1;
+  for (const subplan of subplans) {
     const below = contentsOf(subplan);
     operators |= below.operators;
     expressions |= below.expressions;
     size += below.size;
-  };
-  for (const expr of expressionsOf(plan)) {
-    expressions |= expressionBits(expr);
-    visitSubqueries(expr, (subquery) => include(subquery.plan));
+    depth = Math.max(depth, below.depth + 1);
   }
-  inputsOf(plan).forEach(include);
-  return { operators, expressions, size };
+  return { operators, expressions, ownExpressions, subqueries, subplans, size, depth };
 });
 
 /** Visits the subqueries in an expression, left to right, but not those nested in their plans. */
@@ -123,10 +148,15 @@ export function visitSubqueries(expr: Expr, visit: (subquery: Subquery) => void)
 export const holds = (expr: Expr, kind: ExprKind): boolean => (expressionBits(expr) & EXPRESSION_BITS[kind]) !== 0;
 export const planHolds = (plan: Plan, kind: ExprKind): boolean =>
   (contentsOf(plan).expressions & EXPRESSION_BITS[kind]) !== 0;
+/** Whether the operator's own expressions hold one, in themselves or in their subqueries. */
+export const operatorHolds = (plan: Plan, kind: ExprKind): boolean =>
+  (contentsOf(plan).ownExpressions & EXPRESSION_BITS[kind]) !== 0;
 export const holdsOperator = (plan: Plan, kind: PlanKind): boolean =>
   (contentsOf(plan).operators & OPERATOR_BITS[kind]) !== 0;
 
 export const isDeterministic = (expr: Expr): boolean => (expressionBits(expr) & VOLATILE) === 0;
+/** Whether the operator's own expressions hold no volatile call, so that it does not matter how many rows it sees. */
+export const isDeterministicOperator = (plan: Plan): boolean => (contentsOf(plan).ownExpressions & VOLATILE) === 0;
 /** A reference counts as deterministic: whatever its definition holds is computed once. */
 export const isDeterministicPlan = (plan: Plan): boolean => (contentsOf(plan).expressions & VOLATILE) === 0;
 

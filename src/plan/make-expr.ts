@@ -39,25 +39,31 @@ export const not = (operand: Expr): Not => ({ kind: 'not', type: BOOLEAN, operan
 export const isNull = (operand: Expr): IsNull => ({ kind: 'is-null', type: BOOLEAN, operand, negated: false });
 export const isNotNull = (operand: Expr): IsNull => ({ kind: 'is-null', type: BOOLEAN, operand, negated: true });
 
-export function conjuncts(expr: Expr): readonly Expr[] {
-  if (expr.kind === 'and') return expr.args.flatMap(conjuncts);
-  return isTrue(expr) ? [] : [expr];
+/** The terms of nested ANDs, or ORs, without those that decide nothing. The same list when it is flat already. */
+function flattened(terms: readonly Expr[], kind: 'and' | 'or'): readonly Expr[] {
+  const isNeutral = kind === 'and' ? isTrue : isFalse;
+  if (!terms.some((term) => term.kind === kind || isNeutral(term))) return terms;
+  const flat: Expr[] = [];
+  const add = (term: Expr): void => {
+    if (term.kind === kind) term.args.forEach(add);
+    else if (!isNeutral(term)) flat.push(term);
+  };
+  terms.forEach(add);
+  return flat;
 }
 
-export function disjuncts(expr: Expr): readonly Expr[] {
-  if (expr.kind === 'or') return expr.args.flatMap(disjuncts);
-  return isFalse(expr) ? [] : [expr];
-}
+export const conjuncts = (expr: Expr): readonly Expr[] => flattened(expr.kind === 'and' ? expr.args : [expr], 'and');
+export const disjuncts = (expr: Expr): readonly Expr[] => flattened(expr.kind === 'or' ? expr.args : [expr], 'or');
 
 /** A flat conjunction in the given order: TRUE for none, the term itself for one. */
 export function and(terms: readonly Expr[]): Expr {
-  const args = terms.flatMap(conjuncts);
-  return args.length > 1 ? { kind: 'and', type: BOOLEAN, args } : (args[0] ?? TRUE);
+  const args = flattened(terms, 'and');
+  return args.length > 1 ? { kind: 'and', type: BOOLEAN, args: args.slice() } : (args[0] ?? TRUE);
 }
 
 export function or(terms: readonly Expr[]): Expr {
-  const args = terms.flatMap(disjuncts);
-  return args.length > 1 ? { kind: 'or', type: BOOLEAN, args } : (args[0] ?? FALSE);
+  const args = flattened(terms, 'or');
+  return args.length > 1 ? { kind: 'or', type: BOOLEAN, args: args.slice() } : (args[0] ?? FALSE);
 }
 
 export function caseWhen(branches: readonly Branch[], otherwise: Expr, type: SqlType): Case {

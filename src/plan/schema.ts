@@ -56,12 +56,23 @@ export function columnOf(plan: Plan, id: Id): Column {
   return found;
 }
 
-/** The column as the operator's expressions see it, so for a join before null extension. Any nullable copy wins. */
-export function inputColumn(plan: Plan, id: Id): Column | undefined {
-  if (plan.kind !== 'join') return 'input' in plan ? columnsById(plan.input).get(id) : undefined;
-  const left = columnsById(plan.left).get(id);
-  return left?.nullable ? left : (columnsById(plan.right).get(id) ?? left);
+const NO_COLUMN = (): undefined => undefined;
+
+/** Finds columns as the operator's expressions see them, so for a join before null extension. Any nullable copy wins. */
+export function inputColumns(plan: Plan): (id: Id) => Column | undefined {
+  if (plan.kind === 'join') {
+    const [lefts, rights] = [columnsById(plan.left), columnsById(plan.right)];
+    return (id) => {
+      const left = lefts.get(id);
+      return left?.nullable ? left : (rights.get(id) ?? left);
+    };
+  }
+  if (!('input' in plan)) return NO_COLUMN;
+  const columns = columnsById(plan.input);
+  return (id) => columns.get(id);
 }
+
+export const inputColumn = (plan: Plan, id: Id): Column | undefined => inputColumns(plan)(id);
 
 /** What the input really produces. A reference to anything else is taken at its word. */
 export function nullabilityIn(input: Plan): NullabilityOf {

@@ -5,7 +5,7 @@ export type ExprMapper = (expr: Expr) => Expr;
 
 const NONE: readonly Expr[] = [];
 
-export const sortExpressions = (keys: readonly SortKey[]): Expr[] => keys.map((key) => key.expr);
+const sortExpressions = (keys: readonly SortKey[]): Expr[] => keys.map((key) => key.expr);
 
 /** The direct subexpressions, left to right. A subquery's plan is not among them. */
 export function childrenOf(expr: Expr): readonly Expr[] {
@@ -29,8 +29,12 @@ export function childrenOf(expr: Expr): readonly Expr[] {
       return [expr.left, expr.right];
     case 'in-list':
       return [expr.operand, ...expr.list];
-    case 'case':
-      return [...expr.branches.flatMap((branch) => [branch.when, branch.then]), expr.otherwise];
+    case 'case': {
+      const children: Expr[] = [];
+      for (const { when, then } of expr.branches) children.push(when, then);
+      children.push(expr.otherwise);
+      return children;
+    }
     case 'subquery':
       return expr.operands;
     case 'with':
@@ -38,9 +42,9 @@ export function childrenOf(expr: Expr): readonly Expr[] {
     case 'lambda':
       return [expr.body];
     case 'aggregate-call':
-      return [...expr.args, ...(expr.filter ? [expr.filter] : NONE), ...sortExpressions(expr.order)];
+      return expr.args.concat(expr.filter ?? NONE, sortExpressions(expr.order));
     case 'window-call':
-      return [...expr.args, ...(expr.filter ? [expr.filter] : NONE), ...expr.partition, ...sortExpressions(expr.order)];
+      return expr.args.concat(expr.filter ?? NONE, expr.partition, sortExpressions(expr.order));
   }
 }
 
@@ -130,6 +134,7 @@ export function mapChildren(expr: Expr, change: ExprMapper): Expr {
 /** Visits an expression and all below it, parents first, without entering a subquery's plan. */
 export function visitExpr(expr: Expr, visit: (expr: Expr) => void): void {
   visit(expr);
+  if (expr.kind === 'column' || expr.kind === 'literal') return;
   for (const child of childrenOf(expr)) visitExpr(child, visit);
 }
 

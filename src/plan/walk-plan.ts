@@ -63,7 +63,7 @@ export function expressionsOf(plan: Plan): readonly Expr[] {
     case 'project':
       return held(plan.items);
     case 'aggregate':
-      return [...held(plan.keys), ...held(plan.calls)];
+      return held(plan.keys).concat(held(plan.calls));
     case 'window':
     case 'generate':
       return held(plan.calls);

@@ -1,27 +1,19 @@
 import { mapSame } from './collections.js';
-import { holds, planHolds, visitSubqueries } from './contents.js';
+import { contentsOf, holds } from './contents.js';
 import type { Expr, Subquery } from './expressions.js';
 import type { Plan, Query, Result } from './operators.js';
 import { mapChildren } from './walk-expr.js';
-import { expressionsOf, inputsOf, mapExpressions, mapInputs, type PlanMapper } from './walk-plan.js';
+import { mapExpressions, mapInputs, type PlanMapper } from './walk-plan.js';
 
 /** The subqueries in the operator's own expressions, left to right. Those nested in their plans are not listed. */
-export function subqueriesOf(plan: Plan): Subquery[] {
-  const found: Subquery[] = [];
-  if (!planHolds(plan, 'subquery')) return found;
-  for (const expr of expressionsOf(plan)) visitSubqueries(expr, (subquery) => found.push(subquery));
-  return found;
-}
+export const subqueriesOf = (plan: Plan): readonly Subquery[] => contentsOf(plan).subqueries;
 
 /** The operator's inputs, then the plans of its subqueries. */
-export function subplansOf(plan: Plan): readonly Plan[] {
-  if (!planHolds(plan, 'subquery')) return inputsOf(plan);
-  return [...inputsOf(plan), ...subqueriesOf(plan).map((subquery) => subquery.plan)];
-}
+export const subplansOf = (plan: Plan): readonly Plan[] => contentsOf(plan).subplans;
 
 /** Replaces the subqueries in the operator's own expressions. */
 export function mapSubqueries(plan: Plan, change: (subquery: Subquery) => Expr): Plan {
-  if (!planHolds(plan, 'subquery')) return plan;
+  if (subqueriesOf(plan).length === 0) return plan;
   const search = (expr: Expr): Expr => {
     if (!holds(expr, 'subquery')) return expr;
     const mapped = mapChildren(expr, search);
@@ -35,7 +27,9 @@ export const withPlan = (subquery: Subquery, plan: Plan): Subquery =>
 
 /** Replaces the operator's inputs and the plans of its subqueries. */
 export function mapSubplans(plan: Plan, change: PlanMapper): Plan {
-  return mapSubqueries(mapInputs(plan, change), (subquery) => withPlan(subquery, change(subquery.plan)));
+  const mapped = mapInputs(plan, change);
+  if (subqueriesOf(plan).length === 0) return mapped;
+  return mapSubqueries(mapped, (subquery) => withPlan(subquery, change(subquery.plan)));
 }
 
 /** Visits every operator, parents first, those in subqueries too. */

@@ -1,6 +1,6 @@
 import { defineRule } from '../optimizer/rule.js';
 import { at } from '../plan/collections.js';
-import { holds, holdsOperator, planHolds, planMayFail } from '../plan/contents.js';
+import { holds, holdsOperator, isDeterministicOperator, planHolds, planMayFail } from '../plan/contents.js';
 import type { Expr } from '../plan/expressions.js';
 import type { Id, IdSource } from '../plan/ids.js';
 import { LIMITS } from '../plan/limits.js';
@@ -10,7 +10,6 @@ import type { Aggregate, Filter, Plan, Project } from '../plan/operators.js';
 import { inputsOf } from '../plan/walk-plan.js';
 import { mapSubplans, mapSubqueries, mapTrees, subplansOf, subqueriesOf } from '../plan/walk-query.js';
 import { isOrdered } from './analysis/ordering.js';
-import { isDeterministicOperator } from './analysis/terms.js';
 import { asLeftJoin } from './decorrelate-subqueries/left-joins.js';
 import { asSemiJoin } from './decorrelate-subqueries/semi-joins.js';
 

@@ -1,9 +1,10 @@
 import { defineRule } from '../optimizer/rule.js';
 import { at } from '../plan/collections.js';
-import { isDeterministic, mayFail } from '../plan/contents.js';
+import { isDeterministic } from '../plan/contents.js';
 import type { Expr } from '../plan/expressions.js';
 import { expressionKey } from '../plan/fingerprint.js';
 import { and, conjuncts, isTrue, or } from '../plan/make-expr.js';
+import { needsItsGuards } from './analysis/terms.js';
 
 /** The terms of the first alternative that all the others have, and that may be evaluated ahead of the rest. */
 function commonTerms(alternatives: readonly (readonly Expr[])[]): Map<string, Expr> {
@@ -11,7 +12,7 @@ function commonTerms(alternatives: readonly (readonly Expr[])[]): Map<string, Ex
   let isGuarded = false;
   for (const term of at(alternatives, 0)) {
     const key = expressionKey(term);
-    const canLead = isDeterministic(term) && !(isGuarded && mayFail(term));
+    const canLead = isDeterministic(term) && !(isGuarded && needsItsGuards(term));
     if (canLead && alternatives.every((terms) => terms.some((other) => expressionKey(other) === key)))
       common.set(key, term);
     else isGuarded = true;

@@ -1,5 +1,6 @@
 import { defineRule } from '../optimizer/rule.js';
 import { uniqueBy } from '../plan/collections.js';
+import { isDeterministicOperator } from '../plan/contents.js';
 import { isCheap } from '../plan/cost.js';
 import type { Expr } from '../plan/expressions.js';
 import type { Id } from '../plan/ids.js';
@@ -9,7 +10,6 @@ import { isPassThrough } from '../plan/schema.js';
 import { substitute } from '../plan/substitute.js';
 import { childrenOf } from '../plan/walk-expr.js';
 import { expressionsOf, mapExpressions } from '../plan/walk-plan.js';
-import { isDeterministicOperator } from './analysis/terms.js';
 
 /**
  * Writes a projection's expressions into the projection above it. That is safe when none is volatile and each

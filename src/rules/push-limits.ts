@@ -1,8 +1,7 @@
 import { defineRule } from '../optimizer/rule.js';
-import { hasAtMostOneRow } from '../plan/contents.js';
+import { hasAtMostOneRow, isDeterministicOperator } from '../plan/contents.js';
 import type { Limit, Plan } from '../plan/operators.js';
 import { mapInputs } from '../plan/walk-plan.js';
-import { isDeterministicOperator } from './analysis/terms.js';
 
 /**
  * A limit commutes with a projection, and two in a row are one. Under UNION ALL, and on the preserved side of an outer

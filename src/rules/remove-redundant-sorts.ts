@@ -1,8 +1,8 @@
 import { defineRule } from '../optimizer/rule.js';
+import { isDeterministicOperator } from '../plan/contents.js';
 import type { Plan } from '../plan/operators.js';
 import { mapInputs } from '../plan/walk-plan.js';
 import { dependsOnOrder, isOrdered } from './analysis/ordering.js';
-import { isDeterministicOperator } from './analysis/terms.js';
 
 /**
  * A join, a set operation, another sort and most aggregates keep nothing of their input's order. A sort below one is

@@ -1,6 +1,6 @@
 import { defineRule } from '../optimizer/rule.js';
 import { memoize } from '../plan/collections.js';
-import { holdsOperator } from '../plan/contents.js';
+import { holdsOperator, isDeterministicOperator } from '../plan/contents.js';
 import type { Expr } from '../plan/expressions.js';
 import type { Join, JoinType, Plan } from '../plan/operators.js';
 import { columnsById } from '../plan/schema.js';
@@ -8,7 +8,6 @@ import { mapInputs } from '../plan/walk-plan.js';
 import { mapSubqueries, mapTrees, subplansOf, withPlan } from '../plan/walk-query.js';
 import { FILTERED_SIDES, type Side } from './analysis/join-sides.js';
 import { rejectsNulls } from './analysis/null-rejection.js';
-import { isDeterministicOperator } from './analysis/terms.js';
 
 /**
  * An outer join need not pad a side with NULL when a condition above it drops every such row. Conditions are carried

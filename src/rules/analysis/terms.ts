@@ -1,22 +1,9 @@
-import {
-  holds,
-  holdsOperator,
-  isDeterministic,
-  isDeterministicPlan,
-  mayFail,
-  visitSubqueries,
-} from '../../plan/contents.js';
+import { holds, holdsOperator, isDeterministic, mayFail, visitSubqueries } from '../../plan/contents.js';
 import type { Expr } from '../../plan/expressions.js';
-import type { Plan } from '../../plan/operators.js';
 import { definesIds } from '../../plan/references.js';
 import { childrenOf } from '../../plan/walk-expr.js';
-import { expressionsOf } from '../../plan/walk-plan.js';
 
 // A term is one conjunct of a condition. Terms run in order, and each sees only the rows that passed those before it.
-
-/** Whether the operator's own expressions hold no volatile call, so that it does not matter how many rows it sees. */
-export const isDeterministicOperator = (plan: Plan): boolean =>
-  isDeterministicPlan(plan) || expressionsOf(plan).every(isDeterministic);
 
 /** A volatile term must keep seeing the same rows, so nothing after it may take effect sooner. */
 export function beforeVolatile(terms: readonly Expr[]): readonly Expr[] {

@@ -36,6 +36,7 @@ function keyAliases(join: Join): Aliases {
 /** The aliases hold only above the join. In its own condition they would turn `a = b` into `a = a`. */
 export function withoutJoinDuplicates(join: Join): Pruned {
   const aliases = keyAliases(join);
+  if (aliases.size === 0 && columnsById(join).size === schemaOf(join).length) return { plan: join, aliases };
   const returned = schemaOf(join).map(({ id }) => id);
   const output = [...new Set(resolveAll(returned, aliases))];
   return { plan: output.length === returned.length ? join : { ...join, output }, aliases };

@@ -1,5 +1,5 @@
 import { at } from '../../plan/collections.js';
-import { holds } from '../../plan/contents.js';
+import { holds, isDeterministicOperator } from '../../plan/contents.js';
 import { costOf, isCheap } from '../../plan/cost.js';
 import type { Expr } from '../../plan/expressions.js';
 import type { Id, IdSource } from '../../plan/ids.js';
@@ -19,7 +19,7 @@ import { copyExpr } from '../../plan/rename.js';
 import { columnOf, columnsById, hasGlobalGroup, isInEverySet, isPassThrough, type Schema } from '../../plan/schema.js';
 import { substitute } from '../../plan/substitute.js';
 import { equalMeansIdentical } from '../../plan/types.js';
-import { isDeterministicOperator, isPlain } from '../analysis/terms.js';
+import { isPlain } from '../analysis/terms.js';
 import { splitTerms, withTerms, type Exposure, type Pushed } from './move-terms.js';
 import { throughJoin } from './through-join.js';
 

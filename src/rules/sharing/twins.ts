@@ -10,21 +10,30 @@ import { asResult, mapSubplans, subplansOf, treesOf, visitPlan } from '../../pla
 
 type Candidacy = (plan: Plan) => boolean;
 
-const firstSource: (plan: Plan) => string = memoize((plan: Plan) => {
+function firstSource(plan: Plan): string {
   if (plan.kind === 'scan') return plan.table.name;
   const [input] = inputsOf(plan);
   return input ? firstSource(input) : 'rows';
-});
-
-/** Equal for twins and cheap, so that only the few subtrees that may have a twin are fingerprinted. */
-function silhouette(plan: Plan): string {
-  const { size, operators, expressions } = contentsOf(plan);
-  return `${plan.kind} ${size} ${operators} ${expressions} ${firstSource(plan)}`;
 }
+
+const mixed = (hash: number, part: number): number => (Math.imul(hash, 31) + part) & 0x3fffffff;
+
+function sourceOf(plan: Plan): number {
+  if (plan.kind === 'reference') return plan.shared;
+  return plan.kind === 'scan'
+    ? plan.columns.reduce((hash, { ordinal }) => mixed(hash, ordinal), plan.table.columns.length)
+    : 0;
+}
+
+/** A hash that is equal for twins and cheap, so that only the few subtrees that may have a twin are fingerprinted. */
+const silhouette: (plan: Plan) => number = memoize((plan: Plan) => {
+  const { operators, ownExpressions, subplans } = contentsOf(plan);
+  return subplans.map(silhouette).reduce(mixed, mixed(mixed(operators, ownExpressions), sourceOf(plan)));
+});
 
 /** The largest subtrees that occur more than once. What is inside them counts once, as it will be computed once. */
 function findTwins(query: Query, isCandidate: Candidacy): Set<Plan> {
-  const lookalikes = new Map<string, number>();
+  const lookalikes = new Map<number, number>();
   for (const tree of treesOf(query)) {
     visitPlan(tree, (plan) => lookalikes.set(silhouette(plan), (lookalikes.get(silhouette(plan)) ?? 0) + 1));
   }

@@ -1,4 +1,4 @@
-import { isDeterministicPlan } from '../../plan/contents.js';
+import { contentsOf, isDeterministicPlan } from '../../plan/contents.js';
 import type { Id } from '../../plan/ids.js';
 import type { Plan } from '../../plan/operators.js';
 import { outerColumns } from '../../plan/references.js';
@@ -10,7 +10,7 @@ import { NAMELESS } from './output-names.js';
 import { separated } from './projection.js';
 import { bindSelection } from './query.js';
 import type { Scope } from './scope.js';
-import { sizeOf, spend } from './size.js';
+import { spend } from './size.js';
 
 export interface Cte extends Selection {
   readonly name: string;
@@ -71,7 +71,7 @@ function copyOf(cte: Cte, node: Located, scope: Scope): Reader {
     throw scope.reading.unsupported(`reading the volatile, correlated CTE "${cte.name}" twice`, node.at);
   }
   cte.wasRead = true;
-  spend(sizeOf(cte.plan).operators, node, scope);
+  spend(contentsOf(cte.plan).size, node, scope);
   const { plan, renamed: idFor } = copyPlan(cte.plan, scope.binding.ids);
   return { plan, idFor };
 }

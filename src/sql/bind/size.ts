@@ -1,26 +1,8 @@
-import { memoize } from '../../plan/collections.js';
+import { contentsOf } from '../../plan/contents.js';
 import { LIMITS } from '../../plan/limits.js';
 import type { Plan } from '../../plan/operators.js';
-import { inputsOf } from '../../plan/walk-plan.js';
-import { subqueriesOf } from '../../plan/walk-query.js';
 import type { Located } from '../syntax.js';
 import { limitError, type Scope } from './scope.js';
-
-interface Size {
-  readonly operators: number;
-  readonly depth: number;
-}
-
-export const sizeOf = memoize((plan: Plan): Size => {
-  let operators = 1;
-  let below = 0;
-  for (const child of [...inputsOf(plan), ...subqueriesOf(plan).map((subquery) => subquery.plan)]) {
-    const size = sizeOf(child);
-    operators += size.operators;
-    below = Math.max(below, size.depth);
-  }
-  return { operators, depth: below + 1 };
-});
 
 /** Counts operators before they are made, so that views and CTEs that double at each link are stopped early. */
 export function spend(operators: number, node: Located, scope: Scope): void {
@@ -30,5 +12,5 @@ export function spend(operators: number, node: Located, scope: Scope): void {
 }
 
 export function checkDepth(plan: Plan, node: Located, scope: Scope): void {
-  if (sizeOf(plan).depth > LIMITS.nesting) throw scope.reading.tooDeep(node.at);
+  if (contentsOf(plan).depth > LIMITS.nesting) throw scope.reading.tooDeep(node.at);
 }
