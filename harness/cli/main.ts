@@ -1,13 +1,12 @@
 #!/usr/bin/env node
-import { setFlagsFromString } from 'node:v8';
 import { reasonOf } from '../gate/failure.js';
 import { heedSignals, takeOverSignals } from '../gate/signals.js';
 import { runCli } from './run-cli.js';
+import { tuneV8 } from './tune-v8.js';
 
 const flushed = (stream: NodeJS.WriteStream): Promise<unknown> => new Promise((done) => stream.write('', done));
 
-// By default V8 soon recompiles PostgreSQL's huge grammar, which costs a short run more time than all its parsing.
-setFlagsFromString('--wasm-tiering-budget=500000000');
+tuneV8();
 
 takeOverSignals();
 

@@ -1,0 +1,9 @@
+import { setFlagsFromString } from 'node:v8';
+
+/** For the command's own process, and so for its workers. As a library, planlock leaves V8 as its host set it. */
+export function tuneV8(): void {
+  // By default V8 soon recompiles PostgreSQL's huge grammar, which costs a short run more time than all its parsing.
+  setFlagsFromString('--wasm-tiering-budget=500000000');
+  // A query's regular expression may backtrack for ever, and no budget on work could stop that.
+  setFlagsFromString('--enable-experimental-regexp_engine-on-excessive-backtracks');
+}
