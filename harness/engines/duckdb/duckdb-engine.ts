@@ -17,8 +17,8 @@ import { prepareDatabase } from './prepare-database.js';
 const JOIN_RULES = ['expression_rewriter', 'filter_pushdown', 'join_order'];
 
 const CUT_SHORT =
-  'DuckDB cut this plan short with EMPTY_RESULT because the data holds no matching rows, so the golden does not guard ' +
-  `that part. Add rows, or disable ${PRUNES_BY_DATA}.`;
+  'DuckDB cut part of this plan to EMPTY_RESULT, since its statistics show that no row matches, so the golden does ' +
+  `not guard that part. If rows could match, add some or disable ${PRUNES_BY_DATA}.`;
 
 const emptyResultsIn = (plan: string): number => plan.match(/"name":\s*"EMPTY_RESULT\s*"/g)?.length ?? 0;
 
