@@ -23,6 +23,8 @@ export interface Engine {
   readonly defaultReview: readonly string[];
   /** Rules without which ordinary queries do not finish. `verify` keeps them on in its least optimized plan. */
   readonly essentialRules?: readonly string[];
+  /** Every name that its evaluation counts can hold. Absent when the engine cannot list them. */
+  countedNames?(): ReadonlySet<string>;
   /** Plans with exactly these rules on. The required ones are always among them. */
   plan(testCase: Case, rules: ReadonlySet<string>): Promise<Planned>;
   close(): Promise<void>;

@@ -20,7 +20,10 @@ test.each([
   ['{ fires: [share-subplans] }', 1, 'rule share-subplans did not fire in "on"'],
   [`{ not-fires: [${MEMOIZE}] }`, 1, `rule ${MEMOIZE} fired in "on", and should not`],
   ['{ evaluations: { udf: { on: 4 } } }', 1, 'wrong count for udf in "on": expected 4 evaluations, counted 5'],
-  ['{ evaluations: { udff: { on: 5 } } }', 1, 'counted 0. Did you mean "udf"?'],
+  ['{ evaluations: { abs: { on: 5 } } }', 1, 'expected 5 evaluations, counted 0'],
+  ['{ evaluations: { udff: { on: 0 } } }', 2, 'counts no function or operator "udff". Did you mean "udf"?'],
+  ['{ evaluations: { coalesce: { on: 0 } } }', 2, 'counts no function or operator "coalesce"'],
+  ['{ evaluations: { udf: {} } }', 2, '"udf" must give a count for some variant'],
   ['{ invalid: nullability }', 1, 'expected the integrity check "nullability" to fail'],
   ['{ not-fires: [share-subplan] }', 2, 'Did you mean "share-subplans"?'],
   ['{ evaluations: { udf: { of: 10 } } }', 2, 'there is no variant "of"'],
@@ -30,6 +33,25 @@ test.each([
   expect(report.exitCode).toBe(exitCode);
   expect(report.cases[0]?.message).toContain(message);
   expect(suite.list('golden')).toEqual([]);
+});
+
+test('every name that is counted can be expected', async () => {
+  const sql = `sql: |
+  select a = id, a <> id, a < id, a <= id, a > id, a >= id, a is distinct from id, a is not distinct from id,
+    a in (1, 2), a::text || 'x', -a, a::text like '1%', rank() over (order by a), unnest(array[a]), sum(udf(a))
+  from t group by id, a`;
+  const suite = smallSuite(caseFile(sql, '{}'));
+  const counted = Object.entries((await suite.json('run', 'q')).cases[0]?.evaluations ?? {});
+  expect(counted.length).toBeGreaterThan(15);
+  const evaluations = Object.fromEntries(counted.map(([name, on]) => [name, { on }]));
+  suite.write(caseFile(sql, JSON.stringify({ evaluations: { ...evaluations, abs: { on: 0 } } })));
+  expect(statusesOf(await suite.json('update', 'q'))).toEqual(['q.on written', 'q.off written']);
+});
+
+test('"off" is explained where an empty review leaves it out', async () => {
+  const files = caseFile(REPEATED, '{ evaluations: { udf: { off: 10 } } }');
+  const { cases } = await smallSuite({ ...files, 'planlock.yaml': 'review: []' }).json('check', 'q');
+  expect(cases[0]?.message).toContain('The variants are on, none. "off" needs a rule under "review" in the config.');
 });
 
 test('an expectation holds whatever the golden says', async () => {

@@ -1,17 +1,29 @@
 import { didYouMean, InputError } from '../../src/plan/errors.js';
-import type { Planned } from '../engines/engine.js';
+import type { Engine, Planned } from '../engines/engine.js';
 import { printTree } from '../golden/tree-text.js';
 import type { Case } from '../suite/case.js';
 import type { Attempt } from './attempt.js';
 import type { Planner } from './session.js';
 import { checkRuleNames, checkVariantsExist, mainVariant } from './variants.js';
 
+/** A name that is never counted would meet an expected count of 0, whatever the plan does. */
+function checkCountedNames(engine: Engine, { expect, span }: Case): void {
+  const known = expect.evaluations && engine.countedNames?.();
+  if (!known) return;
+  const unknown = Object.keys(expect.evaluations ?? {}).find((name) => !known.has(name));
+  if (unknown === undefined) return;
+  const message = `expect.evaluations: the ${engine.name} engine counts no function or operator "${unknown}".`;
+  throw new InputError(message + didYouMean(unknown, known), span);
+}
+
 /** Refuses expectations that no run could ever check, whichever variants this one has selected. */
-export function checkExpectationNames({ engine, allVariants }: Planner, { expect, span }: Case): void {
+export function checkExpectationNames({ engine, allVariants }: Planner, testCase: Case): void {
+  const { expect, span } = testCase;
   const rules = [...(expect.fires ?? []), ...(expect.notFires ?? [])];
   const variants = Object.values(expect.evaluations ?? {}).flatMap((counts) => Object.keys(counts));
   checkRuleNames(engine, rules, 'expect', span);
   checkVariantsExist(allVariants, variants, 'expect.evaluations', span);
+  checkCountedNames(engine, testCase);
   if (expect.invalid !== undefined && rules.length + variants.length > 0) {
     throw new InputError('expect: an invalid plan is never finished, so "invalid" must stand alone.', span);
   }

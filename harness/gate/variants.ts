@@ -67,8 +67,12 @@ export function checkVariantsExist(
   const known = all.map(({ name }) => name);
   const unknown = names.find((name) => !known.includes(name));
   if (unknown === undefined) return;
-  const hint = `The variants are ${known.join(', ')}.${didYouMean(unknown, known)}`;
-  throw new InputError(`${where}: there is no variant "${unknown}". ${hint}`, span);
+  const lacksReview = unknown === 'off' && known.join() === `on,${NONE}`;
+  const hint = lacksReview ? ' "off" needs a rule under "review" in the config.' : didYouMean(unknown, known);
+  throw new InputError(
+    `${where}: there is no variant "${unknown}". The variants are ${known.join(', ')}.${hint}`,
+    span,
+  );
 }
 
 /** The named variants in the config's order, or without names all but `none`. */

@@ -22,6 +22,9 @@ import { loadToolkit, type Toolkit } from './toolkit.js';
 
 const DEFAULT_REVIEW = ['memoize-branch-subexpressions', 'prune-duplicate-columns', 'share-subplans'];
 
+/** What the evaluator counts besides the calls of functions and operators in the catalog. */
+const COUNTED_FORMS = ['=', '<>', '<', '<=', '>', '>=', 'is distinct from', 'is not distinct from', 'in', 'cast'];
+
 export class BuiltinEngine implements Engine {
   readonly name = 'builtin';
   readonly version = manifest.version;
@@ -43,6 +46,10 @@ export class BuiltinEngine implements Engine {
     );
     this.rules = rules.map(({ name, description, state }) => ({ name, description, state }));
     this.validate = config.validation.enabled ? validatorFor(toolkit.checks) : undefined;
+  }
+
+  countedNames(): ReadonlySet<string> {
+    return new Set([...this.catalog.functions.names(), ...COUNTED_FORMS]);
   }
 
   async plan(testCase: Case, rules: ReadonlySet<string>): Promise<Planned> {

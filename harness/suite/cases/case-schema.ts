@@ -6,11 +6,13 @@ const parameterValue = v.nullable(v.union([v.string(), v.number(), v.boolean()])
 
 export const parametersSchema = v.union([v.array(parameterValue), v.record(v.string(), parameterValue)]);
 
+const countsByVariant = v.pipe(v.record(v.string(), count), v.minEntries(1, 'must give a count for some variant'));
+
 const expectations = v.strictObject({
   fires: field(names, 'Rules that must change the plan in the variant "on".'),
   'not-fires': field(names, 'Rules that must leave the plan alone in the variant "on".'),
   evaluations: field(
-    v.record(v.string(), v.record(v.string(), count)),
+    v.record(v.string(), countsByVariant),
     'How often each function is evaluated, by variant: { udf: { on: 5, off: 10 } }.',
   ),
   invalid: field(text, 'The integrity check that must fail. The golden holds its message.'),
