@@ -26,6 +26,15 @@ describe('a changed input', () => {
     expect(await explanations(suite)).toEqual([explanation]);
   });
 
+  it('is the data when the suite loses or gains it', async () => {
+    const suite = await lockedSuite();
+    suite.write({ 'planlock.yaml': 'queries: queries' });
+    expect(await explanations(suite)).toEqual(['the suite no longer has data']);
+    await suite.run('update');
+    suite.write({ 'planlock.yaml': 'data: data' });
+    expect(await explanations(suite)).toEqual(['the suite now has data']);
+  });
+
   it('is not the layout of a query', async () => {
     const suite = await lockedSuite();
     suite.edit('queries/joined.sql', (text) => `-- a comment\n${text.replace('select', 'SELECT\n ')}`);

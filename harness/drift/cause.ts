@@ -61,9 +61,20 @@ async function causesOfPlanChange(expected: Golden, actual: Golden, run?: Planni
   return [...changed('schema', 'settings'), ...editsAt(parting, before, after), ...switches, ...others];
 }
 
+/** Counts come and go with the suite's data. */
+function dataAddedOrRemoved(expected: Golden, actual: Golden): Cause[] {
+  const lacksData = ({ counts, provenance }: Golden): boolean => !counts && !provenance.data;
+  const hasData = ({ counts, provenance }: Golden): boolean => Boolean(counts && provenance.data);
+  if (lacksData(expected) && hasData(actual)) return [{ name: 'data', phrase: 'the suite now has data' }];
+  return hasData(expected) && lacksData(actual) ? [{ name: 'data', phrase: 'the suite no longer has data' }] : [];
+}
+
 function causesOfOtherChange(expected: Golden, actual: Golden, run?: PlanningRun): Cause[] {
   const [before, after] = [originOf(expected.provenance), originOf(actual.provenance)];
-  const inputs = changedInputs(['data', 'schema', 'query', 'settings', 'engine'], before, after);
+  const inputs = [
+    ...dataAddedOrRemoved(expected, actual),
+    ...changedInputs(['data', 'schema', 'query', 'settings', 'engine'], before, after),
+  ];
   // A traced engine shows all that its rules do in the plan. Another may estimate or run the same plan in another way.
   return after.stages.length > 0 ? inputs : [...inputs, ...switchesBetween(before, after, run).map(causeOfSwitch)];
 }
