@@ -42,6 +42,18 @@ test.each<[string, Files, Record<string, string>]>([
   expect(sqlById(await load(files))).toEqual(expected);
 });
 
+test('what planlock writes among the cases is not read as one', async () => {
+  const suite = scratchSuite({
+    'planlock.yaml': 'queries: .',
+    'a.sql': 'select 1',
+    'fuzz-findings/seed-1-query-2/queries/seed-1-query-2.yaml': 'sql: select 2',
+  });
+  await suite.run('update', '--format', 'json', '--output', 'report.json');
+  await suite.run('impact', '--rule', 'push-filters', '--format', 'json', '--output', 'impact.json');
+  expect(suite.list('.')).toEqual(expect.arrayContaining(['report.json', 'impact.json']));
+  expect(await corpusIn(suite)).toMatchObject({ cases: [{ id: 'a' }], failures: [] });
+});
+
 test("the suite's other files are never cases", async () => {
   const others = [
     'm/1.up.sql',

@@ -10,6 +10,9 @@ import type { Config } from './config.js';
 import { readSource } from './read-source.js';
 import { fileMatcherFor, matcherFor } from './select-cases.js';
 
+/** `--output` may put a JSON report among the cases, as it does when `queries` is the project's own folder. */
+const OWN_REPORT = /^\{\s*"format":\s*"planlock /;
+
 function substraitCase(source: Source, id: string): Case {
   const input = { kind: 'substrait', source } as const;
   return { id, span: { source, offset: 0 }, input, expect: {}, parameters: {}, enable: [], disable: [] };
@@ -28,6 +31,7 @@ async function parseCases(source: Source, id: string, { dialect }: Config): Prom
 
 async function casesIn(file: CaseFile, config: Config): Promise<Case[]> {
   const source = readSource(file.path, config.cwd);
+  if (OWN_REPORT.test(source.text)) return [];
   const start = { source, offset: 0 };
   const cases = await parseCases(source, idPart(file.id, start), config);
   if (cases.length === 0) throw new InputError('this file holds no case: add one, or delete the file', start);

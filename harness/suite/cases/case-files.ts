@@ -16,6 +16,9 @@ export interface CaseFile {
 const PROJECT_FILE =
   /^(?:planlock(?:\..+)?\.ya?ml|package(?:-lock)?\.json|pnpm-\w+\.yaml|[jt]sconfig.*\.json|sqlc\.(?:ya?ml|json))$/;
 
+/** Where `fuzz` saves by default. Each finding is a suite of its own. */
+const FINDINGS_FOLDER = 'fuzz-findings';
+
 function nonCaseTest(config: Config): (path: string) => boolean {
   const { engine } = config;
   const statistics = engine.name === 'postgres' ? engine.statistics : undefined;
@@ -36,7 +39,8 @@ export function caseFilesOf(config: Config): CaseFile[] {
     throw new InputError(`the folder ${displayPath(queries, cwd)} does not exist. Set "queries" in the config`);
   }
   const root = kind === 'file' ? dirname(queries) : queries;
-  const holdsNoCases = (folder: string): boolean => folder === config.golden || folder === config.data;
+  const holdsNoCases = (folder: string): boolean =>
+    folder === config.golden || folder === config.data || basename(folder) === FINDINGS_FOLDER;
   const isNonCase = nonCaseTest(config);
   return (kind === 'file' ? [queries] : filesUnder(queries, cwd, holdsNoCases))
     .filter((path) => CASE_EXTENSION.test(path) && !isNonCase(path))
