@@ -71,6 +71,8 @@ export const FLAGS = {
   enable: listFlag('--enable <rule>', 'switch a rule on in every variant'),
   disable: listFlag('--disable <rule>', 'switch a rule off in every variant'),
   noEval: switchFlag('--no-eval', 'plans only; stored counts are neither compared nor erased'),
+  /** For the commands that only plan, so that a script can pass the same flags to each. */
+  plansOnly: switchFlag('--no-eval', 'no effect: this command never evaluates'),
   output: textFlag('--output <file>', 'write to this file in place of stdout'),
   jobs: integerFlag('--jobs <n>', 'worker threads (default: more than one only for a large suite)'),
   shard: valueFlag<Shard>('--shard <i/n>', 'only the i-th of n parts of the suite', parseShard),

@@ -85,3 +85,11 @@ describe('as a process', () => {
     expect(await finished).toMatchObject({ exitCode: 0, stderr: '' });
   });
 });
+
+test.each([
+  ['rules', '--no-eval'],
+  ['explain', 'plain', '--no-eval'],
+  ['data', '--golden', 'elsewhere', '--force'],
+])('%s takes a shared flag that changes nothing for it', async (...words) => {
+  expect(await smallSuite().run(...words)).toMatchObject({ exitCode: 0, stderr: '' });
+});

@@ -72,6 +72,7 @@ function refuseToOverwrite([first, ...others]: readonly string[], cwd: string): 
 export const command = defineCommand({
   flags: {
     config: FLAGS.config,
+    golden: FLAGS.golden,
     output: textFlag('--output <dir>', 'the folder to write to (default: "data" in the config, or else data)'),
     seed: textFlag('--seed <seed>', 'the same seed gives the same data (default: 1)'),
     force: switchFlag('--force', 'replace data files that exist'),
@@ -79,7 +80,7 @@ export const command = defineCommand({
   examples: ['planlock data', 'planlock data --force --seed 7'],
   async run({ flags, io }) {
     const { cwd } = io;
-    const config = await configFor({ config: flags.config, engine: 'builtin' }, io);
+    const config = await configFor({ config: flags.config, golden: flags.golden, engine: 'builtin' }, io);
     const dir = flags.output ? resolve(cwd, flags.output) : (config.data ?? join(dirname(config.file), 'data'));
     const suite = await targetsOf(config);
     if (suite.facts.catalog.tables.size === 0)

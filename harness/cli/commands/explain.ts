@@ -20,6 +20,7 @@ const EXPLAIN_FLAGS = {
   format: formatFlag(EXPLAIN_FORMATS),
   output: FLAGS.output,
   ...SESSION_FLAGS,
+  noEval: FLAGS.plansOnly,
 };
 
 type Flags = FlagValues<typeof EXPLAIN_FLAGS>;

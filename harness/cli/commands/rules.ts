@@ -31,7 +31,7 @@ function printRules(rules: readonly ListedRule[]): string {
 }
 
 export const command = defineCommand({
-  flags: { ...SESSION_FLAGS, format: formatFlag(['text', 'json']), output: FLAGS.output },
+  flags: { ...SESSION_FLAGS, noEval: FLAGS.plansOnly, format: formatFlag(['text', 'json']), output: FLAGS.output },
   examples: ['planlock rules', 'planlock rules --engine duckdb --format json'],
   async run({ flags, io }) {
     const config = await configOrDefaultFor(flags, io);
