@@ -4,6 +4,8 @@ import { setFlagsFromString } from 'node:v8';
 export function tuneV8(): void {
   // By default V8 soon recompiles PostgreSQL's huge grammar, which costs a short run more time than all its parsing.
   setFlagsFromString('--wasm-tiering-budget=500000000');
+  // Node 20's V8 has no quick optimizing compiler, and starts its slow one on much that will not run long enough to repay it.
+  if (process.versions.v8.startsWith('11.')) setFlagsFromString('--interrupt-budget=600000');
   // A query's regular expression may backtrack for ever, and no budget on work could stop that.
   setFlagsFromString('--enable-experimental-regexp_engine-on-excessive-backtracks');
 }
