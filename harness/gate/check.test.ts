@@ -103,6 +103,20 @@ describe('selection', () => {
     expect(result).toMatchObject({ exitCode: 2, stdout: '', stderr: expect.stringContaining(message) });
   });
 
+  test.each([
+    ['queries/plain.sql', ['plain']],
+    ['./queries/sales/', ['sales/q1']],
+    ['queries', ['joined', 'plain', 'sales/q1']],
+  ])('the path %s selects its cases', async (path, ids) => {
+    const report = await smallSuite({ 'queries/sales/q1.sql': 'select 1' }).json('check', path, '--variant', 'on');
+    expect(report.cases.map(({ id }) => id)).toEqual(ids);
+  });
+
+  test('an id wins over a path that is spelt the same', async () => {
+    const report = await smallSuite({ 'queries/queries/q1.sql': 'select 1' }).json('check', 'queries');
+    expect(statusesOf(report)).toEqual(['queries/q1.on missing', 'queries/q1.off missing']);
+  });
+
   test('a suite with no cases fails, and prunes nothing', async () => {
     const suite = await lockedSuite();
     for (const file of ['queries/plain.sql', 'queries/joined.sql']) suite.remove(file);

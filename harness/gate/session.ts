@@ -2,6 +2,7 @@ import { GoldenStore } from '../golden/golden-store.js';
 import type { Engine } from '../engines/engine.js';
 import { openEngine } from '../engines/open-engine.js';
 import type { Case, Corpus } from '../suite/case.js';
+import { asIdPattern } from '../suite/case-paths.js';
 import type { Config } from '../suite/config.js';
 import { loadConfig, loadConfigOrDefault } from '../suite/load-config.js';
 import { closeOnSignal } from './signals.js';
@@ -85,9 +86,10 @@ export async function openPlanner(config: Config, options: SessionOptions): Prom
 }
 
 /** The caller closes it. An empty selection is an error. */
-export async function openSession(options: SessionOptions, { cwd, env }: Surroundings): Promise<Session> {
+export async function openSession(typed: SessionOptions, { cwd, env }: Surroundings): Promise<Session> {
   const surroundings = { cwd, env: { ...env } };
-  const config = await configFor(options, surroundings);
+  const config = await configFor(typed, surroundings);
+  const options = { ...typed, patterns: typed.patterns?.map((pattern) => asIdPattern(pattern, config)) };
   const selection = await selectCases(config, options.patterns ?? []);
   const planner = await openPlanner(config, options);
   const goldens = new GoldenStore(config.golden, planner.engine.name, cwd);

@@ -10,6 +10,7 @@ import { keyOfPath, pathOfKey, type GoldenKey } from '../golden/golden-path.js';
 import { GoldenStore } from '../golden/golden-store.js';
 import type { Golden } from '../golden/golden.js';
 import { isGoldenText, parseGolden } from '../golden/parse-golden.js';
+import { asIdPattern } from '../suite/case-paths.js';
 import { matcherFor } from '../suite/select-cases.js';
 import { filesAt } from './git-files.js';
 
@@ -33,8 +34,9 @@ async function compare(
 
 /** What changed between the goldens at a git ref and those on disk. Nothing is planned, and drift fails nothing. */
 export async function reportSinceBase(options: BaseOptions, surroundings: Surroundings): Promise<Report> {
-  const { base, patterns = [], variant: variants = [] } = options;
+  const { base, variant: variants = [] } = options;
   const config = await configFor(options, surroundings);
+  const patterns = (options.patterns ?? []).map((pattern) => asIdPattern(pattern, config));
   const { name } = config.engine;
   const store = new GoldenStore(config.golden, name, surroundings.cwd);
   const matches = matcherFor(patterns);

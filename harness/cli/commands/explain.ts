@@ -8,6 +8,7 @@ import { closing, configFor, configOrDefaultFor, openPlanner, type Planner } fro
 import { mainVariant } from '../../gate/variants.js';
 import { printable } from '../../report/printable.js';
 import type { Case } from '../../suite/case.js';
+import { asIdPattern } from '../../suite/case-paths.js';
 import type { Config } from '../../suite/config.js';
 import { defineCommand } from '../command.js';
 import { FLAGS, formatFlag, SESSION_FLAGS, switchFlag, textFlag, type FlagValues } from '../flags.js';
@@ -47,7 +48,7 @@ async function namedCase(pattern: string, config: Config): Promise<Case> {
 async function subjectOf(pattern: string | undefined, flags: Flags, io: Io): Promise<[Config, Case]> {
   if (pattern !== undefined && flags.sql === undefined) {
     const config = await configFor(flags, io);
-    return [config, await namedCase(pattern, config)];
+    return [config, await namedCase(asIdPattern(pattern, config), config)];
   }
   if (pattern === undefined && flags.sql !== undefined) {
     const config = await configOrDefaultFor(flags, io);
