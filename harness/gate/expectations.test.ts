@@ -96,3 +96,12 @@ test.each(['{}', '{ invalid: dangling-reference }'])('a failure that %s does not
   expect(await suite.json('update', 'q')).toMatchObject({ exitCode: 1, cases: [invalid, invalid] });
   expect(suite.list('golden')).toEqual([]);
 });
+
+test.each([
+  ['{ enabled: false, nullability: true }', 'validation.enabled is false'],
+  ['{ nullability: false }', 'set validation.nullability'],
+])('with validation %s, an expected failure names the setting', async (validation, message) => {
+  const files = { ...caseFile(NARROWED, '{ invalid: nullability }'), 'planlock.yaml': `validation: ${validation}` };
+  const { cases } = await smallSuite(files).json('check', 'q');
+  expect(cases[0]).toMatchObject({ status: 'failed', message: expect.stringContaining(message) });
+});

@@ -94,6 +94,12 @@ function unmetCounts(
   });
 }
 
+function whyNotInvalid({ config: { validation } }: Planner, check: string): string {
+  if (!validation.enabled) return 'validation.enabled is false in the config';
+  if (check === 'nullability' && !validation.nullability) return 'it is off: set validation.nullability in the config';
+  return 'the plan passed every check that is switched on';
+}
+
 /** The case's expectations that this attempt does not meet, in words. Throws for one that cannot be checked. */
 export async function unmetExpectations(
   planner: Planner,
@@ -105,7 +111,7 @@ export async function unmetExpectations(
   if (!planned) return [];
   const { invalid } = testCase.expect;
   if (invalid !== undefined) {
-    return [`expected the integrity check "${invalid}" to fail, but the plan passed every check that is switched on`];
+    return [`expected the integrity check "${invalid}" to fail, but ${whyNotInvalid(planner, invalid)}`];
   }
   const firings = await unmetFirings(planner, testCase, attempt, planned);
   return noEval ? firings : [...firings, ...unmetCounts(planner, testCase, attempt, planned)];
