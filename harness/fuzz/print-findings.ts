@@ -29,6 +29,6 @@ export function printSummary({ seed, count, checked, withRows, comparedWithPostg
   const verdict = findings.length === 0 ? 'Passed: no finding' : `Failed: ${plural(findings.length, 'finding')}`;
   return (
     `${verdict} in ${plural(count, 'query', 'queries')} from seed ${seed}. ` +
-    `${formatNumber(checked)} were checked, ${formatNumber(withRows)} returned rows, and ${formatNumber(comparedWithPostgres)} were compared with PostgreSQL.`
+    `Checked: ${formatNumber(checked)}; with rows: ${formatNumber(withRows)}; compared with PostgreSQL: ${formatNumber(comparedWithPostgres)}.`
   );
 }

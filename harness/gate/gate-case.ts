@@ -3,6 +3,7 @@ import type { Case } from '../suite/case.js';
 import { attemptCase, disagreementIn, factsOf } from './attempt.js';
 import { checkExpectationNames, skippedExpectations } from './expectations.js';
 import { failureOf } from './failure.js';
+import { historyOf } from './history.js';
 import { judge, type Trial, type Verdict } from './judge.js';
 import { checkOutcome, updateOutcome, withheldOutcome, type Outcome } from './outcomes.js';
 import type { CaseResult } from './report.js';
@@ -39,29 +40,13 @@ async function outcomeOf({ trial, verdict }: Judged, task: Task, culprit: string
   }
 }
 
-function textOf({ input }: Case): string {
-  switch (input.kind) {
-    case 'sql':
-      return input.sql.text;
-    case 'plan':
-      return input.document.snippetAt([]).text;
-    case 'substrait':
-      return input.source.text;
-  }
-}
-
 function detailsOf(
   { trial: { testCase, attempt }, verdict }: Judged,
   { status, actual }: Outcome,
 ): Partial<CaseResult> {
   const plan = { actual: actual ?? (verdict.kind === 'refused' ? undefined : verdict.actual) };
   if (status === 'pass' || status === 'written') return plan;
-  const trace = attempt.planned?.trace?.();
-  const steps = trace && [
-    { rule: 'input', batch: '', plan: trace.input.tree() },
-    ...trace.steps.map((step) => ({ rule: step.rule, batch: step.batch, plan: step.tree() })),
-  ];
-  return { ...plan, source: textOf(testCase), steps };
+  return { ...plan, ...historyOf(testCase, attempt.planned) };
 }
 
 function resultOf(judged: Judged, outcome: Outcome, task: Task): CaseResult {

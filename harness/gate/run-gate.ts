@@ -65,12 +65,17 @@ function acceptCommand(options: SessionOptions, { noEval }: Task): string[] {
   return ['planlock', 'update', ...flags, ...(noEval ? ['--no-eval'] : [])];
 }
 
-/** What the shards of one run have in common. It holds no path, as they may run on different machines. */
-function suiteDigest({ selection, variants, options }: Session, { noEval, failOn }: Task): string {
+/** Which shard a report is, and a digest of what all shards have in common: no path, as their machines may differ. */
+export function shardTag(
+  { selection, variants, options }: Session,
+  { noEval, failOn }: Partial<Task> = {},
+): Pick<Report, 'shard'> {
+  if (!options.shard) return {};
   const texts = [...new Set(selection.cases.map(({ span }) => span.source.text))].map(digestOf);
   const rules = variants.map(({ name, rules: names }) => [name, [...names].sort()]);
   const switches = [options.enable?.toSorted(), options.disable?.toSorted()];
-  return digestOf(JSON.stringify([idsIn(selection), texts, rules, switches, noEval, failOn]));
+  const suite = digestOf(JSON.stringify([idsIn(selection), texts, rules, switches, noEval, failOn]));
+  return { shard: { ...options.shard, suite } };
 }
 
 export async function reportOn(
@@ -89,7 +94,7 @@ export async function reportOn(
     notes: notesOn(session, task, cases),
     ...(task.command !== 'run' && { accept: acceptCommand(options, task) }),
     ...(options.patterns?.length && { patterns: options.patterns }),
-    ...(options.shard && { shard: { ...options.shard, suite: suiteDigest(session, task) } }),
+    ...shardTag(session, task),
     // Orphans fail `check`. An `update` that was not asked to prune them has done its job.
     exitCode: exitCodeOf(cases, task.command === 'check' || task.prune ? leftovers.orphans : []),
   };

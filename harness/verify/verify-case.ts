@@ -2,6 +2,7 @@ import { EvaluationError, InputError, PlanlockError } from '../../src/plan/error
 import { positionOf } from '../../src/plan/source.js';
 import { attemptCase, expectedFailure, factsOf, type Attempt } from '../gate/attempt.js';
 import { failureOf } from '../gate/failure.js';
+import { historyOf } from '../gate/history.js';
 import type { CaseResult } from '../gate/report.js';
 import type { Planner } from '../gate/session.js';
 import type { Case } from '../suite/case.js';
@@ -48,7 +49,7 @@ class CaseVerification {
     private readonly oracle: PostgresOracle | undefined,
   ) {}
 
-  async results(): Promise<CaseResult[]> {
+  async results(detailed: boolean): Promise<CaseResult[]> {
     const attempts = await attemptCase(this.planner, this.testCase, () => true);
     const answers = attempts.map(witnessOf);
     const panel = await this.convene(answers.filter((answer) => answer !== undefined));
@@ -58,7 +59,8 @@ class CaseVerification {
       const facts = factsOf(this.testCase, attempt);
       const verdict = answer ? await this.judge(attempt, answer, panel) : this.unanswered(attempt);
       const warnings = [...(facts.warnings ?? []), ...(verdict.warnings ?? [])];
-      results.push({ ...facts, ...verdict, warnings: warnings.length > 0 ? warnings : undefined });
+      const details = detailed && verdict.status !== 'pass' && historyOf(this.testCase, attempt.planned);
+      results.push({ ...facts, ...verdict, ...details, warnings: warnings.length > 0 ? warnings : undefined });
     }
     return results;
   }
@@ -149,6 +151,7 @@ export function verifyCase(
   planner: Planner,
   testCase: Case,
   oracle: PostgresOracle | undefined,
+  detailed: boolean,
 ): Promise<CaseResult[]> {
-  return new CaseVerification(planner, testCase, oracle).results();
+  return new CaseVerification(planner, testCase, oracle).results(detailed);
 }

@@ -100,6 +100,25 @@ describe('planlock verify', { timeout: 120_000 }, () => {
     expect(exitCode).toBe(1);
   });
 
+  it('runs in shards that merge, and shows the trace of a failure in HTML', async () => {
+    const suite = scratchSuite({
+      ...TABLES,
+      'planlock.yaml': 'dialect: mysql\nschema: schema.sql\ndata: data\nplugins: [rules.js]\n',
+      'rules.js': PLUGIN,
+      'queries/right.sql': 'select id from t',
+      'queries/wrong.sql': "select case when b > 0 then a else 99 end, '<script>|]]>' from t",
+    });
+    for (const shard of [1, 2])
+      await suite.run('verify', '--shard', `${shard}/2`, '--format', 'json', '--output', `${shard}.json`);
+    expect(await suite.run('merge', '1.json', '2.json')).toEqual(await suite.run('verify'));
+    expect((await suite.run('merge', '1.json')).exitCode).toBe(2);
+
+    const { stdout } = await suite.run('verify', '--format', 'html');
+    expect(stdout).toContain('Rule trace');
+    expect(stdout).toContain('&lt;script&gt;|]]&gt;');
+    expect(stdout).not.toContain('<script>|');
+  });
+
   it('does not pass without data', async () => {
     const suite = scratchSuite({
       ...TABLES,

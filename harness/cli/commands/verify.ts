@@ -2,16 +2,16 @@ import { withSession } from '../../gate/session.js';
 import { verify } from '../../verify/verify.js';
 import { CASES_ARGUMENT, defineCommand } from '../command.js';
 import { emitReport, REPORT_FLAGS } from '../emit-report.js';
-import { SESSION_FLAGS } from '../flags.js';
+import { FLAGS, SESSION_FLAGS } from '../flags.js';
 import { withProgress } from '../progress.js';
 
 export const command = defineCommand({
   argument: CASES_ARGUMENT,
-  flags: { ...SESSION_FLAGS, ...REPORT_FLAGS },
+  flags: { ...SESSION_FLAGS, ...REPORT_FLAGS, shard: FLAGS.shard },
   examples: ['planlock verify', 'planlock verify "sales/*" --enable my-rule'],
   async run({ args, flags, io }) {
     const report = await withSession({ ...flags, patterns: args }, io, (session) =>
-      withProgress(io, 'Verifying', (progress) => verify(session, progress)),
+      withProgress(io, 'Verifying', (progress) => verify(session, flags.format === 'html', progress)),
     );
     return emitReport(report, flags, io);
   },
