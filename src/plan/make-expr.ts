@@ -80,18 +80,6 @@ export function withValue(id: Id, definition: Expr, makeBody: (value: Variable) 
 
 export const DEFAULT_FRAME: Frame = { unit: 'range', start: { kind: 'unbounded' }, end: { kind: 'current' } };
 
-/** `a op b` is `b COMMUTED[op] a`. */
-export const COMMUTED = {
-  '=': '=',
-  '<>': '<>',
-  '<': '>',
-  '<=': '>=',
-  '>': '<',
-  '>=': '<=',
-  'is distinct from': 'is distinct from',
-  'is not distinct from': 'is not distinct from',
-} as const;
-
 /** `NOT (a op b)` is `a NEGATED[op] b`. */
 export const NEGATED = {
   '=': '<>',

@@ -50,7 +50,7 @@ export function hasFreeVariable(expr: Expr, bound: readonly Id[] = []): boolean 
   return childrenOf(expr).some((child) => hasFreeVariable(child, own === undefined ? bound : [...bound, own]));
 }
 
-export function variableBoundBy(expr: Expr): Id | undefined {
+function variableBoundBy(expr: Expr): Id | undefined {
   if (expr.kind === 'with') return expr.id;
   return expr.kind === 'lambda' ? expr.parameter.id : undefined;
 }

@@ -5,7 +5,7 @@ import { refTo } from './make-expr.js';
 import type { Plan } from './operators.js';
 import { columnsById } from './schema.js';
 import { mapChildren, transformExpr } from './walk-expr.js';
-import { inputsOf, mapExpressions, mapInputs } from './walk-plan.js';
+import { mapExpressions, mapInputs } from './walk-plan.js';
 import { withPlan } from './walk-query.js';
 
 /** What to put in place of a column, or nothing to keep it. */
@@ -30,7 +30,7 @@ export function substitute(expr: Expr, replacement: Substitution): Expr {
 }
 
 /** Replaces the outer references in a subquery's plan. The replacements are written as the outer operator sees them. */
-export function substituteOuter(plan: Plan, replacement: Substitution): Plan {
+function substituteOuter(plan: Plan, replacement: Substitution): Plan {
   const inExpr = (expr: Expr): Expr => {
     if (!holds(expr, 'outer')) return expr;
     if (expr.kind === 'outer') {
@@ -58,6 +58,3 @@ export function rebind(expr: Expr, ...inputs: readonly Plan[]): Expr {
     return undefined;
   });
 }
-
-/** `rebind` for all of an operator's own expressions. */
-export const rebindOperator = (plan: Plan): Plan => mapExpressions(plan, (expr) => rebind(expr, ...inputsOf(plan)));

@@ -38,12 +38,6 @@ export function visitPlan(plan: Plan, visit: (plan: Plan) => void): void {
   for (const subplan of subplansOf(plan)) visitPlan(subplan, visit);
 }
 
-/** Rewrites every operator, children first, those in subqueries too. */
-export function transformPlan(plan: Plan, change: PlanMapper): Plan {
-  const descend: PlanMapper = (node) => change(mapSubplans(node, descend));
-  return descend(plan);
-}
-
 /** The shared definitions in order, then the root. */
 export const treesOf = (query: Query): Plan[] => [...query.shared.map((shared) => shared.plan), query.root];
 
