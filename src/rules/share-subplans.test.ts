@@ -12,6 +12,15 @@ testRule(shareSubplans, {
     'a derived table that is written twice': once(
       `select x.a from (${TOTALS}) x join (${TOTALS}) y on x.total = y.total`,
     ),
+    'a CTE that crosses its rows with one row': {
+      sql: 'with c as (select id, top from t, (select max(c) as top from u) m) select x.top from c x join c y on x.id = y.id',
+      shows: 'Shared defines=c',
+    },
+    'only the input of a select list that may fail': {
+      sql: 'select x.q, y.q from (select b, 10 / b as q from t where b <> 0) x, (select b, 10 / b as q from t where b <> 0) y',
+      shows: 'Shared defines=shared_t',
+      evaluations: { '/': [6, 6], '<>': [10, 5] },
+    },
     'twins under other aliases': once('select sum(p.b) from t p union all select sum(q.b) from t q'),
     'a scalar subquery that is written twice': once('select (select sum(b) from t), (select sum(b) from t) + 1'),
     'two CTEs with one body': once(

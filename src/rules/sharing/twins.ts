@@ -8,7 +8,8 @@ import { schemaOf } from '../../plan/schema.js';
 import { inputsOf } from '../../plan/walk-plan.js';
 import { asResult, mapSubplans, subplansOf, treesOf, visitPlan } from '../../plan/walk-query.js';
 
-type Candidacy = (plan: Plan) => boolean;
+/** What to share of a subtree if it has a twin: all of it, one of its descendants, or nothing. */
+type Candidacy = (plan: Plan) => Plan | undefined;
 
 function firstSource(plan: Plan): string {
   if (plan.kind === 'scan') return plan.table.name;
@@ -32,7 +33,7 @@ const silhouette: (plan: Plan) => number = memoize((plan: Plan) => {
 });
 
 /** The largest subtrees that occur more than once. What is inside them counts once, as it will be computed once. */
-function findTwins(query: Query, isCandidate: Candidacy): Set<Plan> {
+function findTwins(query: Query, partToShare: Candidacy): Set<Plan> {
   const lookalikes = new Map<number, number>();
   for (const tree of treesOf(query)) {
     visitPlan(tree, (plan) => lookalikes.set(silhouette(plan), (lookalikes.get(silhouette(plan)) ?? 0) + 1));
@@ -40,10 +41,11 @@ function findTwins(query: Query, isCandidate: Candidacy): Set<Plan> {
   const firsts = new Map<string, Plan>();
   const twins = new Set<Plan>();
   const visit = (plan: Plan): void => {
-    if (lookalikes.get(silhouette(plan)) !== 1 && isCandidate(plan)) {
+    const part = lookalikes.get(silhouette(plan)) === 1 ? undefined : partToShare(plan);
+    if (part) {
       const first = firsts.get(planFingerprint(plan));
-      if (first) return void twins.add(first).add(plan);
-      firsts.set(planFingerprint(plan), plan);
+      if (first) return void twins.add(first).add(part);
+      firsts.set(planFingerprint(plan), part);
     }
     subplansOf(plan).forEach(visit);
   };
@@ -59,8 +61,8 @@ function standIn(twin: Plan, shared: SharedPlan): Reference {
 }
 
 /** Turns each set of identical candidates into one shared subplan. */
-export function shareTwins(query: Query, isCandidate: Candidacy, ids: IdSource): Query {
-  const twins = findTwins(query, isCandidate);
+export function shareTwins(query: Query, partToShare: Candidacy, ids: IdSource): Query {
+  const twins = findTwins(query, partToShare);
   if (twins.size === 0) return query;
 
   const shared: SharedPlan[] = [];

@@ -1,4 +1,4 @@
-import { holdsOperator, isDeterministicPlan } from '../../plan/contents.js';
+import { hasAtMostOneRow, holdsOperator, isDeterministicPlan } from '../../plan/contents.js';
 import { isTrue } from '../../plan/make-expr.js';
 import type { Plan } from '../../plan/operators.js';
 import { outerColumns } from '../../plan/references.js';
@@ -8,7 +8,8 @@ import { inputsOf } from '../../plan/walk-plan.js';
 function hasOpenCrossProduct(plan: Plan): boolean {
   if (plan.kind === 'filter' || plan.kind === 'limit') return false;
   if (plan.kind === 'aggregate' && plan.calls.length > 0) return false;
-  if (plan.kind === 'join' && plan.type === 'inner' && isTrue(plan.condition)) return true;
+  if (plan.kind === 'join' && plan.type === 'inner' && isTrue(plan.condition) && !inputsOf(plan).some(hasAtMostOneRow))
+    return true;
   return inputsOf(plan).some(hasOpenCrossProduct);
 }
 
