@@ -1,4 +1,4 @@
-import type { Catalog } from '../../catalog/catalog.js';
+import type { SqlCatalog } from '../sql-catalog.js';
 import type { Expr, Variable } from '../../plan/expressions.js';
 import type { IdSource } from '../../plan/ids.js';
 import type { SharedPlan } from '../../plan/operators.js';
@@ -18,7 +18,7 @@ export type SyntaxHook = (
 ) => Expr | undefined;
 
 interface Given {
-  readonly catalog: Catalog;
+  readonly catalog: SqlCatalog;
   readonly parser: SqlParser;
   readonly ids: IdSource;
   readonly parameters: Parameters;

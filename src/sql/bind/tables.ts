@@ -32,6 +32,8 @@ export function bindTable(node: FromOf<'table'>, scope: Scope): Relation {
   }
   const view = catalog.views.get(name);
   if (view) return relation(expandView(view, scope), { schema: visibleSchema });
+  const refusal = catalog.unreadable?.get(name);
+  if (refusal) throw refusal;
 
   const known = [...ctes.flatMap((level) => [...level.keys()]), ...catalog.tables.keys(), ...catalog.views.keys()];
   const elsewhere = known.find((other) => other.endsWith(`.${bare}`) || other === bare);

@@ -166,6 +166,12 @@ export function alterTable(cursor: Cursor, schema: SchemaDraft): void {
   const written = cursor.qualifiedName();
   cursor.accept('*');
   if (!schema.find(schema.tables, written)) {
+    const refusal = schema.find(schema.unreadable, written);
+    if (refusal) {
+      if (cursor.accept('rename to'))
+        schema.unreadable.set(schema.newName({ ...written, name: cursor.identifier() }), refusal);
+      return;
+    }
     // pg_dump says ALTER TABLE to change the owner of a sequence or a view, and with --clean it starts by dropping.
     if (mayBeAbsent || cursor.sees('owner') || (schema.tables.size === 0 && cursor.holds('drop'))) return;
     cursor.position = start;
@@ -195,6 +201,7 @@ export function dropTables(cursor: Cursor, schema: SchemaDraft): void {
   for (const written of cursor.list(() => cursor.qualifiedName())) {
     const table = schema.find(schema.tables, written);
     if (table) schema.dropTable(table);
+    schema.unreadable.delete(schema.nameAmong(schema.unreadable, written));
   }
   cursor.accept('cascade', 'restrict', 'purge');
   cursor.expectEnd();

@@ -76,11 +76,18 @@ function readOptions(cursor: Cursor, schema: SchemaDraft, table: TableDraft): vo
     if (cursor.accept('inherits')) inherit(cursor, schema, table);
     else if (cursor.accept('partitioned by')) cursor.group(() => readPartitionColumn(cursor, schema, table));
     else if (cursor.accept('like')) copyLike(cursor, schema, table);
-    else if (cursor.sees('as') || cursor.sees('select') || cursor.sees('of')) {
-      throw cursor.error('a table made from a query or a type is not supported: list its columns, or make it a view');
-    } else if (['create', 'alter', 'insert', ')'].includes(cursor.keyword())) throw cursor.unexpected('";"');
+    else if (['create', 'alter', 'insert', ')'].includes(cursor.keyword())) throw cursor.unexpected('";"');
     else if (!cursor.accept('stored as', 'defined as', 'on commit')) cursor.skip();
   }
+}
+
+function isDerived(cursor: Cursor): boolean {
+  const start = cursor.position;
+  do cursor.skipTo('stored as', 'defined as', 'partition of', 'as', 'select', 'of', 'create', 'alter', 'insert', ')');
+  while (cursor.accept('stored as', 'defined as', 'partition of'));
+  const found = ['as', 'select', 'of'].includes(cursor.keyword());
+  cursor.position = start;
+  return found;
 }
 
 export function createTable(cursor: Cursor, schema: SchemaDraft, replaces: boolean): void {
@@ -90,6 +97,14 @@ export function createTable(cursor: Cursor, schema: SchemaDraft, replaces: boole
   if (schema.tables.has(table.name) && !replaces) {
     if (mayExist) return;
     throw new InputError(`table "${table.name}" already exists`, written.span);
+  }
+  if (mayExist && schema.unreadable.has(table.name)) return;
+  if (isDerived(cursor)) {
+    return schema.setAside(
+      table.name,
+      'is made from a query or a type: list its columns, or make it a view',
+      written.span,
+    );
   }
   const isPartition = cursor.accept('partition of') !== undefined;
   if (isPartition) partitionOf(cursor, schema, table);
@@ -101,5 +116,6 @@ export function createTable(cursor: Cursor, schema: SchemaDraft, replaces: boole
   }
   for (const apply of constraints.flat()) apply(table);
   schema.views.delete(table.name);
+  schema.unreadable.delete(table.name);
   schema.tables.set(table.name, table);
 }

@@ -15,7 +15,7 @@ export function createUniqueIndex(cursor: Cursor, schema: SchemaDraft): void {
   cursor.skipTo('on');
   cursor.expect('on only', 'on');
   const written = cursor.qualifiedName();
-  if (schema.find(schema.views, written)) return;
+  if (schema.find(schema.views, written) || schema.find(schema.unreadable, written)) return;
   const table = schema.table(written);
   cursor.skipTo('(');
   const start = cursor.position;

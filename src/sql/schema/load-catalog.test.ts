@@ -10,6 +10,19 @@ const fixture = (name: string): string => readFileSync(new URL(`fixtures/${name}
 const tablesOf = async (ddl: string, dialect?: Dialect): Promise<string[]> =>
   [...(await catalogOf(ddl, dialect)).tables.values()].map(outlineOf).sort();
 
+test.each([
+  ['create table x as select 1; create unique index on x (a); alter table x add b int', ['t', 'u'], ['x']],
+  ['create table x (a) as select 1; drop table t; alter table x rename to t', ['u'], ['x', 't']],
+  ['create table x as select 1; drop table x; create table x (a int)', ['t', 'u', 'x'], []],
+  ['do $$ begin if true then alter table only t add b int; end if; end $$', ['u'], ['t']],
+  ['do $b$ begin drop table if exists t, u; create or replace view v as select 1; end $b$', [], ['t', 'u', 'v']],
+  ['do $$ begin alter table t add foreign key (a) references u; end $$', ['t', 'u'], []],
+])('gives up only on what it cannot read in %s', async (ddl, tables, unreadable) => {
+  const catalog = await catalogOf(`create table t (a int); create table u (a int primary key); ${ddl}`);
+  expect([...catalog.tables.keys()]).toEqual(tables);
+  expect([...(catalog.unreadable?.keys() ?? [])]).toEqual(unreadable);
+});
+
 describe('dumps', () => {
   test('pg_dump', async () => {
     const orders =
@@ -155,7 +168,6 @@ test.each([
   ['create table t (total int, primary key (totl))', '1:41: table "t" has no column "totl". Did you mean "total"?'],
   ['create table t (a int); create table t (b int)', '1:38: table "t" already exists'],
   ['create table t (a numeric(0))', '1:19: decimal precision'],
-  ['create table t as select 1', '1:16: a table made from a query'],
   ['create table `t` (a int)', '1:14: expected a name, but found "`". For backticks, set "dialect"'],
   ['create tabel t (a int)', '1:8: "create tabel" is not supported in a schema. Did you mean "table"?'],
   [
@@ -163,7 +175,7 @@ test.each([
     '1:37: table "order" does not exist yet. Did you mean "orders"?',
   ],
   ['create table t (); alter table t of pair', '1:34: this form of ALTER TABLE is not supported'],
-  ['do $$ begin alter table t add a int; end $$', '1:1: a DO block that changes tables'],
+  ["do $$ begin execute 'alter table t add a int'; end $$", '1:1: a DO block that changes functions'],
   ['select 1 into t', '1:1: SELECT INTO is not supported'],
 ])('refuses %s', async (ddl, message) => {
   const error = await catalogOf(ddl).catch((thrown: PlanlockError) => thrown.describe());

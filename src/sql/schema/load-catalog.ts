@@ -1,8 +1,9 @@
-import type { Catalog, Dialect } from '../../catalog/catalog.js';
+import type { Dialect } from '../../catalog/catalog.js';
 import { extendRegistry, type FunctionRegistry } from '../../catalog/registry.js';
 import { uniqueBy } from '../../plan/collections.js';
 import type { Source } from '../../plan/source.js';
 import type { ForeignKey, Table } from '../../plan/table.js';
+import type { SqlCatalog } from '../sql-catalog.js';
 import { readSchema } from './read-schema.js';
 import type { SchemaDraft } from './schema-draft.js';
 import type { Constraint, TableDraft } from './table-draft.js';
@@ -54,10 +55,10 @@ function finishTable(table: TableDraft, schema: SchemaDraft): Table {
 export async function loadCatalog(
   sources: readonly Source[],
   { dialect, functions }: CatalogOptions,
-): Promise<Catalog> {
+): Promise<SqlCatalog> {
   const schema = readSchema(sources, dialect);
   const tables = new Map([...schema.tables].map(([name, table]) => [name, finishTable(table, schema)]));
-  const catalog = { tables, views: schema.views, functions };
+  const catalog = { tables, views: schema.views, unreadable: schema.unreadable, functions };
   const drafts = [...schema.functions.values()].flat();
   if (drafts.length > 0) {
     const { declareFunctions } = await import('./declare-functions.js');

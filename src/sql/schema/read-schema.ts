@@ -5,6 +5,7 @@ import { scanScript } from '../statements.js';
 import { alterTable, dropTables, renameTables } from './alter-table.js';
 import { createTable } from './create-table.js';
 import { Cursor } from './cursor.js';
+import { readDoBlock } from './do-blocks.js';
 import { alterFunction, createFunction, dropFunctions } from './functions.js';
 import { alterIndex, createUniqueIndex, dropIndexes } from './indexes.js';
 import { alterSchema, applySetting, dropSchemas } from './namespaces.js';
@@ -46,10 +47,6 @@ const MODIFIERS = [
   ...['recursive', 'trusted', 'procedural', 'sql security definer', 'sql security invoker'],
 ];
 
-/** Adding a foreign key inside a block is common, and missing one misleads no rule. */
-const DDL_IN_BLOCK =
-  /\b(?:(?:create|drop)\s+(?:or\s+replace\s+|materialized\s+|unlogged\s+)?(?:table|view|function)|alter\s+table(?![^;]{0,300}foreign\s+key)|drop\s+index)\b/i;
-
 /** What comes between the verb and the kind of object, such as mysqldump's DEFINER. */
 function skipModifiers(cursor: Cursor): void {
   for (;;) {
@@ -82,11 +79,8 @@ function readStatement(cursor: Cursor, schema: SchemaDraft): void {
   else if (cursor.accept('set')) applySetting(cursor, schema);
   else if (cursor.sees('select')) {
     if (cursor.dialect === 'postgres' && cursor.holds('into')) throw cursor.unsupported('SELECT INTO');
-  } else if (cursor.sees('do')) {
-    if (cursor.tokens.some(({ text }) => DDL_IN_BLOCK.test(text))) {
-      throw cursor.error('a DO block that changes tables, views or functions cannot be read: write its DDL plainly');
-    }
-  } else if (!cursor.accept(...IRRELEVANT_STATEMENTS)) throw unknownStatement(cursor, ['create', 'alter', 'drop']);
+  } else if (cursor.sees('do')) readDoBlock(cursor, schema);
+  else if (!cursor.accept(...IRRELEVANT_STATEMENTS)) throw unknownStatement(cursor, ['create', 'alter', 'drop']);
 }
 
 /**

@@ -38,6 +38,8 @@ const DEFAULT_SCHEMAS: Readonly<Record<Dialect, readonly string[]>> = {
 export class SchemaDraft {
   readonly tables = new Map<string, TableDraft>();
   readonly views = new Map<string, View>();
+  /** The tables and views whose columns the DDL does not tell, each with the error for a query that needs it. */
+  readonly unreadable = new Map<string, InputError>();
   readonly types = new Map<string, TypeDraft>();
   readonly functions = new Map<string, FunctionDraft[]>();
   searchPath: readonly string[] = [];
@@ -70,7 +72,20 @@ export class SchemaDraft {
     const table = this.find(this.tables, written);
     if (table) return table;
     const name = this.newName(written);
-    throw new InputError(`table "${name}" does not exist yet.${didYouMean(name, this.tables.keys())}`, written.span);
+    throw (
+      this.find(this.unreadable, written) ??
+      new InputError(`table "${name}" does not exist yet.${didYouMean(name, this.tables.keys())}`, written.span)
+    );
+  }
+
+  /** Gives up on one table or view, and on the tables that inherit from it, so that the rest stays usable. */
+  setAside(name: string, reason: string, span: Span): void {
+    const table = this.tables.get(name);
+    const names = table ? [...table.family()].map((member) => member.name) : [name];
+    for (const lost of names)
+      this.unreadable.set(lost, new InputError(`"${lost}" cannot be read, as it ${reason}`, span));
+    if (table) this.dropTable(table);
+    this.views.delete(name);
   }
 
   foreignKeysTo(table: TableDraft): ForeignKeyConstraint[] {

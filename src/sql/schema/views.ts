@@ -21,7 +21,8 @@ export function createView(cursor: Cursor, schema: SchemaDraft): void {
   cursor.expect('as');
   const query = cursor.snippetTo(...AFTER_QUERY, 'create table', 'create view');
   if (cursor.sees('create')) throw cursor.unexpected('";"');
-  if (!mayExist || !schema.views.has(name)) schema.views.set(name, { name, columnNames, query });
+  if (!mayExist || !(schema.views.has(name) || schema.unreadable.has(name)))
+    schema.views.set(name, { name, columnNames, query });
 }
 
 export function alterView(cursor: Cursor, schema: SchemaDraft): void {

@@ -1,10 +1,11 @@
 import { builtinFunctions } from '../../../catalog/builtins.js';
-import type { Catalog, Dialect } from '../../../catalog/catalog.js';
+import type { Dialect } from '../../../catalog/catalog.js';
 import type { Table } from '../../../plan/table.js';
 import { typeName } from '../../../plan/types.js';
+import type { SqlCatalog } from '../../sql-catalog.js';
 import { loadCatalog } from '../load-catalog.js';
 
-export const catalogOf = (text: string, dialect: Dialect = 'postgres'): Promise<Catalog> =>
+export const catalogOf = (text: string, dialect: Dialect = 'postgres'): Promise<SqlCatalog> =>
   loadCatalog([{ path: 'schema.sql', text }], { dialect, functions: builtinFunctions() });
 
 /** A table on one line. `!` marks NOT NULL. */

@@ -1,0 +1,8 @@
+import type { Catalog } from '../catalog/catalog.js';
+import type { InputError } from '../plan/errors.js';
+
+/** A catalog that may have been read from DDL. */
+export interface SqlCatalog extends Catalog {
+  /** The tables and views whose columns the DDL does not tell, each with the error for a query that needs it. */
+  readonly unreadable?: ReadonlyMap<string, InputError>;
+}
