@@ -74,7 +74,14 @@ describe('what dialect postgres refuses', async () => {
     ["select 'é😀' from from", '1:18: syntax error at or near "from"'],
     ["select 'open", '1:8: unterminated quoted string at or near "\'open"'],
     ['select 1; select 2', '1:11: expected one statement, but there are several'],
-    ['select * from t, lateral (select t.a) d', '1:18: LATERAL is not supported'],
+    [
+      'select * from t, lateral (select distinct c from u where u.a = t.a) d',
+      '1:43: a LATERAL subquery with GROUP BY or DISTINCT is not supported',
+    ],
+    [
+      'select * from t left join lateral (select t.a) d on b > 1',
+      '1:43: a LATERAL subquery that reads the other side needs an inner join, or LEFT JOIN … ON true',
+    ],
     [
       'select * from t left join generate_series(1, a) g on true',
       '1:27: a LEFT JOIN with a function that reads the other side is not supported',
@@ -90,8 +97,8 @@ describe('what dialect postgres refuses', async () => {
       '1:1: CREATE TABLE is not supported: a case is a query or a CREATE MATERIALIZED VIEW',
     ],
     ['select * from unnest(array[1]) with ordinality', '1:37: WITH ORDINALITY is not supported'],
-    ['select percentile_cont(0.5) within group (order by a) from t', '1:29: WITHIN GROUP is not supported'],
-    ['select name collate "C" from customers', '1:13: COLLATE is not supported'],
+    ['select rank(1) within group (order by a) from t', '1:8: WITHIN GROUP on this call of rank is not supported'],
+    ['select name collate "de_DE" from customers', '1:13: COLLATE "de_DE" is not supported'],
     ['select a from t order by a using <', '1:28: ORDER BY … USING is not supported'],
     ['select sum(a) over (rows 1 preceding exclude ties) from t', '1:20: EXCLUDE in a window frame is not supported'],
     ['select array(select 1)', '1:8: ARRAY(subquery) is not supported'],
@@ -162,10 +169,7 @@ describe('what dialect spark refuses', async () => {
     ['select sum(a) over (rows between current row and 1 preceding) from t', '1:21: this frame ends before it starts'],
     ['select a from t group by a > 1 or b > 1', '1:32: syntax error at or near "or"'],
     ['select a from t where a in ()', '1:28: an expression is missing here'],
-    [
-      'select count(distinct a, b) from t',
-      '1:8: function count(integer, integer) does not exist: count takes other arguments',
-    ],
+    ["select date_format(joined, 'YYYY') from customers", '1:8: "YYYY" in a date format is not supported'],
     ['select 1 between 2', '1:18: syntax error at or near "2"'],
     ['select lag(a) ignore nulls over (order by a) from t', '1:15: IGNORE NULLS is not supported'],
   ])('%s', (sql, refusal) => expect(shop.refusal(sql)).toBe(refusal));

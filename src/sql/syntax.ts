@@ -95,7 +95,7 @@ export interface Alias {
 
 export type FromSyntax =
   | Node<'table', { name: readonly string[]; alias?: Alias }>
-  | Node<'derived', { query: QuerySyntax; alias?: Alias }>
+  | Node<'derived', { query: QuerySyntax; alias?: Alias; lateral?: boolean }>
   | Node<'function', { call: CallSyntax; alias?: Alias }>
   /** With neither `on` nor `using`, a cross join. */
   | Node<

@@ -67,6 +67,12 @@ class Count implements Accumulator {
   }
 }
 
+/** Counts the rows in which no argument is NULL. */
+function countComplete(): Accumulator {
+  const count = new Count();
+  return { add: (...args) => void (args.includes(null) || count.add()), result: () => count.result() };
+}
+
 function folding<T extends Value>(
   name: string,
   [type, result]: readonly [SqlType, SqlType],
@@ -121,10 +127,16 @@ const arrayAgg =
 export function aggregateFunctions(): Overload[] {
   const addFloats = (a: number, b: number): number => checkOverflow(a + b, a, b);
   const mean = (sum: Decimal, count: number): Decimal => divideDecimals(sum, decimalOf(count));
-  const counting: Typing = (types) =>
-    types.length <= 1 ? { parameters: types.map(orText), result: BIGINT } : undefined;
+  const counting =
+    (least: number, most = Infinity): Typing =>
+    (types) =>
+      types.length >= least && types.length <= most ? { parameters: types.map(orText), result: BIGINT } : undefined;
+  const fromZero = { nulls: 'never', empty: 0 } as const;
   return [
-    aggregate('count', counting, () => () => new Count(), { nulls: 'never', empty: 0 }),
+    aggregate('count', counting(0, 1), () => () => new Count(), fromZero),
+    aggregate('count', counting(2), () => countComplete, fromZero),
+    // What `count((a, b))` is bound as: a row is not NULL, whatever it holds.
+    aggregate('count_rows', counting(1), () => () => new Count(), { ...fromZero, keepsNulls: true }),
     folding('sum', [INTEGER, BIGINT], addInts),
     folding('sum', [BIGINT, DECIMAL], addInts, decimalOf),
     folding('sum', [DECIMAL, DECIMAL], addDecimals),

@@ -6,6 +6,7 @@ import { sqrtDecimal } from '../values/decimal-math.js';
 import { addDecimals, decimalOf, divideDecimals, multiplyDecimals, subtractDecimals } from '../values/decimal.js';
 import { aggregate } from './aggregates.js';
 import { takes } from './declare.js';
+import { rankedAggregates } from './ranked-aggregates.js';
 
 /** `lost` is the degrees of freedom that the mean takes: 1 for a sample, 0 for a population. */
 function exactVariance(lost: number, rooted: boolean): Accumulator {
@@ -79,6 +80,7 @@ const ofPairs = (name: string, finish: (moments: Moments) => Value): Overload =>
 
 export function statisticsFunctions(): Overload[] {
   return [
+    ...rankedAggregates(),
     ...variances('var_samp', 1, false),
     ...variances('var_pop', 0, false),
     ...variances('stddev_samp', 1, true),

@@ -44,6 +44,10 @@ function ownersOfNames(node: Syntax, scope: Scope, owners: Set<Scope>): Set<Scop
 export function resolveAggregate(node: CallSyntax, scope: Scope): ReturnType<typeof resolveCall> {
   if (node.name === 'count' && node.args.length === 0 && !node.star)
     throw new InputError('count needs an argument, or *');
+  const [row, extra] = node.args;
+  if (node.name === 'count' && row?.kind === 'row' && !extra) {
+    return resolveAggregate({ ...node, name: 'count_rows', args: row.items }, scope);
+  }
   const { semantics, catalog } = scope.binding;
   const given = bindExprs(
     node.name === 'count' ? node.args.map((arg) => countedFor(arg, node, scope)) : node.args,

@@ -9,6 +9,27 @@ describe('dialect spark', async () => {
     expect(comparable(sql, shop.rows(sql))).toEqual(comparable(sql, rows));
   });
 
+  it.each([
+    ['select count(distinct a, b) from values (1, 2), (1, 2), (1, null), (null, 3), (2, 2) as v(a, b)', ['2']],
+    ['select count_if(id > 1), median(id), percentile(id, 0.25) from range(4)', ['2', '1.5', '0.75']],
+    [
+      'select first(a), last(a), max_by(a, b), min_by(a, b) from values (null, 9), (2, 1), (3, null) as v(a, b)',
+      [null, '3', null, '2'],
+    ],
+    [
+      `select date_format('2021-03-04 15:06:07', "yyyy-MM-dd'T'HH:mm:ss"), date_format(date '2021-03-04', 'EEEE, d MMM yyyyMM')`,
+      ['2021-03-04T15:06:07', 'Thursday, 4 Mar 202103'],
+    ],
+    [
+      "select trunc('2021-05-14', 'MM'), trunc(date '2021-05-14', 'quarter'), trunc('2021-05-14', 'day')",
+      ['2021-05-01', '2021-04-01', null],
+    ],
+    [
+      "select int(2.7), string(1), unix_timestamp('1970-01-02 00:00:01'), nullifzero(0), zeroifnull(null), signum(-3), negative(2)",
+      ['2', '1', '86401', null, '0', '-1', '-2'],
+    ],
+  ])('answers %s', (sql, row) => expect(shop.rows(sql)).toEqual([row]));
+
   it('lets an alias use those before it', () => {
     expect(shop.rows('select a + 1 as x, x * 2 as y, y + x as z from t where a = 3 order by z + 1')).toEqual([
       ['4', '8', '12'],
@@ -46,6 +67,12 @@ describe('dialect mysql', async () => {
         shop.rows(sql).map((row) => row.map(asDigit)),
       ),
     ).toEqual(comparable(sql, rows));
+  });
+
+  it('formats dates', () => {
+    expect(shop.rows("select date_format('2021-03-04 15:06:07', '%W %e %M %Y, day %j at %T: 100%%')")).toEqual([
+      ['Thursday 4 March 2021, day 063 at 15:06:07: 100%'],
+    ]);
   });
 
   it('numbers question marks from the left', () => {

@@ -35,6 +35,16 @@ export const SPARK_FUNCTIONS: Definitions = {
   'nvl/2': 'coalesce(a, b)',
   'nvl2/3': 'case when a is not null then b else c end',
   'isnotnull/1': 'a is not null',
+  'nullifzero/1': 'nullif(a, 0)',
+  'zeroifnull/1': 'coalesce(a, 0)',
+  'negative/1': '-a',
+  'signum/1': 'sign(cast(a as double))',
+  'to_timestamp/1': 'cast(a as timestamp)',
+  'unix_timestamp/1': "cast(floor(date_part('epoch', cast(a as timestamp))) as bigint)",
+  'trunc/2':
+    "cast(case when lower(b) in ('year', 'yyyy', 'yy') then date_trunc('year', cast(a as timestamp)) " +
+    "when lower(b) in ('month', 'mon', 'mm') then date_trunc('month', cast(a as timestamp)) " +
+    "when lower(b) in ('quarter', 'week') then date_trunc(b, cast(a as timestamp)) end as date)",
   'to_date/1': 'cast(a as date)',
   'date_diff/2': 'datediff(a, b)',
   'dateadd/2': 'date_add(a, b)',
@@ -67,7 +77,7 @@ export const MYSQL_FUNCTIONS: Definitions = {
 const ALIKE_IN_BOTH =
   '+ - * % & | # << >> like ilike abs ceil ceiling floor round sign mod power pow exp pi sin cos tan asin acos atan atan2 ' +
   'degrees radians rand upper lower ucase lcase trim btrim ltrim rtrim lpad rpad repeat replace reverse instr ascii ' +
-  'char_length character_length octet_length concat_ws regexp_like year quarter month day dayofmonth hour minute second ' +
+  'char_length character_length octet_length concat_ws md5 regexp_like year quarter month day dayofmonth hour minute second ' +
   'date date_add date_sub datediff last_day now current_date current_timestamp localtimestamp greatest least';
 
 /** The catalog's own functions that mean the same in the dialect. It refuses the others rather than guess. */

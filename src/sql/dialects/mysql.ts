@@ -8,6 +8,7 @@ import type { Scope } from '../bind/scope.js';
 import { catalogCall, compareValues, settle, sharingAll } from '../bind/typing.js';
 import { isText } from './apply-function.js';
 import { commonCall, isMoment, isNumberThat, NUMERIC_AGGREGATE } from './common.js';
+import { dateFormat, MYSQL_PATTERNS } from './date-patterns.js';
 import { ALIKE_IN_MYSQL, MYSQL_FUNCTIONS } from './functions.js';
 import type { Semantics } from './semantics.js';
 
@@ -54,6 +55,7 @@ function align(values: readonly Expr[], purpose: 'compare' | 'combine'): readonl
 }
 
 function call(name: string, given: readonly Expr[], scope: Scope): Expr {
+  if (name === 'date_format') return dateFormat(given, MYSQL_PATTERNS, scope);
   const args = given.map((arg, index) => (name === 'if' && index === 0 ? arg : withoutBoolean(arg)));
   const [first, digits] = args;
   const isShift = args.some(({ type }) => type.kind === 'interval');

@@ -8,6 +8,7 @@ import type { Scope } from '../bind/scope.js';
 import { catalogCall } from '../bind/typing.js';
 import { isText } from './apply-function.js';
 import { commonCall, isMoment, NUMERIC_AGGREGATE, textsAs } from './common.js';
+import { dateFormat, SPARK_PATTERNS } from './date-patterns.js';
 import { ALIKE_IN_SPARK, SPARK_FUNCTIONS } from './functions.js';
 import type { Semantics } from './semantics.js';
 
@@ -42,6 +43,7 @@ function align(values: readonly Expr[]): readonly Expr[] {
 }
 
 function call(name: string, given: readonly Expr[], scope: Scope): Expr {
+  if (name === 'date_format') return dateFormat(given, SPARK_PATTERNS, scope);
   const isArithmetic = /^([-+*/%]|div)$/.test(name) && given.some((arg) => isNumeric(arg.type));
   const args = isArithmetic ? align(given) : given;
   const [first] = args;

@@ -89,7 +89,7 @@ export class Lexer {
     const word = next?.kind === 'word' ? keywordOf(next) : '';
     const hasSuffix = word !== '' && !GRAMMAR_WORDS.has(word) && !RESERVED.has(word);
     if (hasSuffix) this.index++;
-    return numberSyntax(token, hasSuffix ? next?.text : undefined, this.reading);
+    return numberSyntax(token, hasSuffix && next ? next.text : '', this.reading);
   }
 
   private symbol({ start: at }: Token): Piece {

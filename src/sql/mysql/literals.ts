@@ -44,10 +44,11 @@ const SPARK_SUFFIXES: ReadonlyMap<string, string> = new Map([
 ]);
 
 /** `suffix` is the word that touches the number's end. An exponent makes a double in both dialects. */
-export function numberSyntax({ text, start: at }: Token, suffix: string | undefined, reading: MysqlReading): Syntax {
+export function numberSyntax({ text, start: at }: Token, suffix: string, reading: MysqlReading): Syntax {
   const number: Syntax = { kind: 'number', at, text };
-  if (suffix === undefined) return /e/i.test(text) ? castSyntax(number, 'double', at) : number;
-  const type = reading.dialect === 'spark' ? SPARK_SUFFIXES.get(suffix.toLowerCase()) : undefined;
+  const isDecimal = !/^0x/i.test(text);
+  if (isDecimal && suffix === '') return /e/i.test(text) ? castSyntax(number, 'double', at) : number;
+  const type = isDecimal && reading.dialect === 'spark' ? SPARK_SUFFIXES.get(suffix.toLowerCase()) : undefined;
   if (type === undefined)
     throw reading.error(`"${text}${suffix}" is neither a decimal number nor a name: quote a name with backticks`, at);
   return castSyntax(number, type, at);

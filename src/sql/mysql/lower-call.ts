@@ -5,13 +5,14 @@ import { lowerExpression, lowerExpressions, lowerOrder } from './lower-expressio
 import { isQuery, lowerQuery } from './lower-query.js';
 import { lowerOver } from './lower-window.js';
 import { commaSeparated, cutAt, partsOf, sliceOf, textOf, valueOf, type Call, type Run } from './pieces.js';
+import { withoutShorthand } from './spark-shorthands.js';
 
 export function lowerCall(call: Call, reading: MysqlReading): Syntax {
   const { name, at, filter, over } = call;
   const special = filter || over ? undefined : lowerSpecialForm(call, reading);
   if (special) return special;
   if (filter && textOf(filter.pieces[0]) !== 'where') throw reading.syntaxError(filter.pieces[0] ?? filter);
-  return {
+  const lowered: CallSyntax = {
     kind: 'call',
     at,
     name: OTHER_NAMES[reading.dialect].get(name) ?? name,
@@ -19,6 +20,7 @@ export function lowerCall(call: Call, reading: MysqlReading): Syntax {
     filter: filter && lowerExpression(sliceOf(filter, 1), reading),
     over: over && lowerOver(over, reading),
   };
+  return reading.dialect === 'spark' ? withoutShorthand(lowered) : lowered;
 }
 
 const renamings = (pairs: Readonly<Record<string, string>>): ReadonlyMap<string, string> =>

@@ -6,12 +6,13 @@ import { searchPathName } from './lower-type.js';
 import { refuseRest, unsupportedNode } from './refuse.js';
 
 export function lowerCall(call: FuncCall, reading: PostgresReading): CallSyntax {
-  const { funcname, args, agg_star, agg_distinct, agg_filter, agg_order, over, location, ...rest } = call;
+  const { funcname, args, agg_star, agg_distinct, agg_filter, agg_order, agg_within_group, over, location, ...rest } =
+    call;
   const at = reading.offsetOf(location);
   // Only says whether the call was spelled in SQL's own syntax, as `TRIM(x FROM y)` is.
   delete rest.funcformat;
   refuseRest(rest, at, reading);
-  return {
+  const lowered: CallSyntax = {
     kind: 'call',
     at,
     name: searchPathName(funcname),
@@ -22,6 +23,25 @@ export function lowerCall(call: FuncCall, reading: PostgresReading): CallSyntax 
     order: agg_order && lowerOrder(agg_order, reading),
     over: over && lowerWindow(over, over.name ?? over.refname, reading),
   };
+  return agg_within_group ? withinGroup(lowered, reading) : lowered;
+}
+
+/** How many arguments each takes before WITHIN GROUP. */
+const ORDERED_SET_AGGREGATES: ReadonlyMap<string, number> = new Map([
+  ['percentile_cont', 1],
+  ['percentile_disc', 1],
+  ['mode', 0],
+]);
+
+/** The catalog's ordered-set aggregates take the sort key first, and TRUE last if it descends. */
+function withinGroup({ order = [], ...call }: CallSyntax, reading: PostgresReading): CallSyntax {
+  const { name, args, at } = call;
+  const [key, extra] = order;
+  if (!key || extra || ORDERED_SET_AGGREGATES.get(name) !== args.length) {
+    throw reading.unsupported(`WITHIN GROUP on this call of ${name}`, at);
+  }
+  const direction = key.descending ? [{ kind: 'boolean', at, value: true } as const] : [];
+  return { ...call, args: [key.expr, ...args, ...direction] };
 }
 
 export function lowerOrder(nodes: readonly Node[] | undefined, reading: PostgresReading): SortSyntax[] {

@@ -21,6 +21,9 @@ export function lowerExpression(node: Node | undefined, reading: PostgresReading
 export const lowerExpressions = (nodes: readonly Node[] | undefined, reading: PostgresReading): Syntax[] =>
   (nodes ?? []).map((node) => lowerExpression(node, reading));
 
+/** These order text by code point, as we always do. */
+const BINARY_COLLATIONS = ['C', 'POSIX', 'ucs_basic'];
+
 function lowerComposite(node: Node, at: number, reading: PostgresReading): Syntax {
   const lower = (child: Node | undefined): Syntax => lowerExpression(child, reading);
   const call = (name: string, args?: Node[]): Syntax => callSyntax(name, lowerExpressions(args, reading), at);
@@ -32,6 +35,11 @@ function lowerComposite(node: Node, at: number, reading: PostgresReading): Synta
   if ('SubLink' in node) return lowerSubLink(node.SubLink, at, reading);
   if ('ParamRef' in node) return lowerParameter(node.ParamRef, at, reading);
   if ('A_Indirection' in node) return lowerIndirection(node.A_Indirection, reading);
+  if ('CollateClause' in node) {
+    const name = namesIn(node.CollateClause.collname).at(-1) ?? '';
+    if (!BINARY_COLLATIONS.includes(name)) throw reading.unsupported(`COLLATE "${name}"`, at);
+    return lower(node.CollateClause.arg);
+  }
   if ('CoalesceExpr' in node) return call('coalesce', node.CoalesceExpr.args);
   if ('GroupingFunc' in node) return call('grouping', node.GroupingFunc.args);
   if ('A_ArrayExpr' in node) return call('array', node.A_ArrayExpr.elements);

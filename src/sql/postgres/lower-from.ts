@@ -25,10 +25,10 @@ export function lowerFrom(node: Node | undefined, reading: PostgresReading): Fro
     };
   }
   if ('RangeSubselect' in node) {
-    const { subquery, alias, ...rest } = node.RangeSubselect;
+    const { subquery, alias, lateral, ...rest } = node.RangeSubselect;
     const query = lowerSubquery(subquery, reading);
     refuseRest(rest, query.at, reading);
-    return { kind: 'derived', at: query.at, query, alias: lowerAlias(alias) };
+    return { kind: 'derived', at: query.at, query, alias: lowerAlias(alias), lateral };
   }
   if ('JoinExpr' in node) return lowerJoin(node.JoinExpr, reading);
   if ('RangeFunction' in node) return lowerFunction(node.RangeFunction, reading);
