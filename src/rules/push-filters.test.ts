@@ -8,6 +8,10 @@ testRule(pushFilters, {
   ...SAMPLE,
   after: [pruneColumns, mergeProjects],
   rewrites: {
+    'a With, to an input in which its value can be NULL': {
+      sql: 'select x from (select id as x from t except select a from u) d where nullif(nullif(x + 1, 2) + x, 3) between 0 and 9 or x + 1 between 0 and 3',
+      shows: 'With(v1 := u.a + 1,',
+    },
     'to each side of an inner join, and into its condition': {
       sql: 'select t.id from t, u where t.b > 0 and t.a = u.a and u.c > 50',
       becomes: `
