@@ -26,6 +26,10 @@ describe('latitudeOf', () => {
     ['select sum(id) from (select id, a from t order by a limit 1) d', 'rows that tie'],
     ['select sum(id) from (select id, a from t order by a offset 1) d', 'rows that tie'],
     ['select id, row_number() over (order by a) from t', 'row_number'],
+    [
+      'select row_number() over (order by x desc), row_number() over (order by x) from (values (1), (1)) v (x)',
+      'row_number',
+    ],
     ['select id, sum(b) over (order by a rows 1 preceding) from t', 'sum'],
     [`select string_agg(s, ',') from t`, 'string_agg'],
     ['select 6 / b from t limit 1', 'division by zero'],

@@ -3,7 +3,7 @@ import type { WindowCall } from '../../plan/expressions.js';
 import { TRUE } from '../../plan/make-expr.js';
 import type { Window } from '../../plan/operators.js';
 import { schemaOf } from '../../plan/schema.js';
-import type { Value } from '../../plan/values.js';
+import { valueIdentity, type Value } from '../../plan/values.js';
 import { rowIdentity } from '../audit.js';
 import { drain, type Context, type Producer } from '../context.js';
 import { compileCondition } from '../expressions/compile-expression.js';
@@ -63,19 +63,22 @@ function compilePartitioning(
   };
 }
 
-/** Computes a call's value for each buffered row. */
-function compileCall(call: WindowCall, identity: () => string, context: Context): (rows: RowBuffer) => Value[] {
+/** Computes a call's value for each buffered row. `earlier` holds those of the operator's calls before it. */
+type Computation = (rows: RowBuffer, earlier: readonly (readonly Value[])[]) => Value[];
+
+function compileCall(call: WindowCall, identity: () => string, context: Context): Computation {
   const ordering = compileOrdering(call.order, context);
   const partitionsOf = compilePartitioning(call, ordering, context);
   const framesOf = compileFrame(call, context);
   const compute = compileComputation(call, context);
   const audit = dependsOnTies(call) ? context.audit : undefined;
-  return (rows) => {
+  return (rows, earlier) => {
     const results = new Array<Value>(rows.size);
     for (const sorted of partitionsOf(rows)) {
       audit?.checkTies(`window function ${call.fn.name}`, sorted, ordering, ({ row }) => {
         rows.load(row);
-        return identity();
+        // Identical rows are so no longer once another call has numbered them.
+        return identity() + valueIdentity(earlier.map((values) => values[row] ?? null));
       });
       const partition = withPeerGroups(sorted, ordering);
       const args = sorted.map(({ item }) => item.args);
@@ -100,7 +103,9 @@ export function compileWindow(plan: Window, context: Context): Producer {
   return (consume) => {
     const rows = new RowBuffer(schemaOf(plan.input), context);
     drain(input, () => rows.save());
-    const columns = calls.map(({ cell, compute }) => ({ cell, values: context.meter.briefly(() => compute(rows)) }));
+    const computed: Value[][] = [];
+    for (const { compute } of calls) computed.push(context.meter.briefly(() => compute(rows, computed)));
+    const columns = calls.map(({ cell }, index) => ({ cell, values: at(computed, index) }));
     let row = 0;
     return rows.replay(() => {
       for (const { cell, values } of columns) cell.value = values[row] ?? null;
