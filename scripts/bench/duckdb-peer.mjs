@@ -24,7 +24,8 @@ if (mode === 'prepare') {
 } else if (mode === 'explain') {
   // With it, DuckDB sees that the tables are empty and has next to nothing left to plan.
   await connection.run(`SET disabled_optimizers = 'statistics_propagation';\n${job.schema.join('\n;')}`);
-  for (const sql of job.queries) (await connection.runAndReadAll(`EXPLAIN ${sql}`)).getRows();
+  // As JSON, since drawing the default boxes would take DuckDB longer than half its planning.
+  for (const sql of job.queries) (await connection.runAndReadAll(`EXPLAIN (FORMAT JSON) ${sql}`)).getRows();
 } else {
   await connection.run([...job.schema, ...job.loads].join('\n;'));
   for (const sql of job.queries) (await connection.runAndReadAll(sql)).getRows();
