@@ -6,8 +6,6 @@ import { tuneV8 } from './tune-v8.js';
 
 const flushed = (stream: NodeJS.WriteStream): Promise<unknown> => new Promise((done) => stream.write('', done));
 
-tuneV8();
-
 takeOverSignals();
 
 // Stdout is for the report, whatever a plugin logs.
@@ -26,6 +24,9 @@ process.stdout.on('error', (error: NodeJS.ErrnoException) => {
   process.exitCode = 2;
 });
 process.stderr.on('error', () => undefined);
+
+// Last, because the modules of its own that Node loads after a change of flags must be compiled anew.
+tuneV8();
 
 async function main(): Promise<never> {
   const exitCode = await runCli(process.argv.slice(2), {

@@ -1,11 +1,11 @@
-import { memoize } from '../plan/collections.js';
+import { derived } from '../plan/derived.js';
 import { holdsOperator } from '../plan/contents.js';
 import type { Column, Plan, Query, Reference, ReferenceColumn } from '../plan/operators.js';
 import { columnsById } from '../plan/schema.js';
 import { subplansOf, treesOf } from '../plan/walk-query.js';
 import { firstProblem, type LocatedProblem } from './check.js';
 
-export const referencesIn: (plan: Plan) => readonly Reference[] = memoize((plan: Plan) => {
+export const referencesIn: (plan: Plan) => readonly Reference[] = derived((plan: Plan) => {
   if (plan.kind === 'reference') return [plan];
   return holdsOperator(plan, 'reference') ? subplansOf(plan).flatMap(referencesIn) : [];
 });

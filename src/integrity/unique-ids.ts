@@ -1,4 +1,4 @@
-import { memoize } from '../plan/collections.js';
+import { derived } from '../plan/derived.js';
 import { operatorHolds } from '../plan/contents.js';
 import type { Id } from '../plan/ids.js';
 import type { Plan } from '../plan/operators.js';
@@ -7,7 +7,7 @@ import { subplansOf, treesOf } from '../plan/walk-query.js';
 import { firstProblem, type IntegrityCheck, type LocatedProblem } from './check.js';
 import { nodesIn } from './nodes.js';
 
-const idsDefinedBy = memoize((plan: Plan): readonly { readonly id: Id }[] => {
+const idsDefinedBy = derived((plan: Plan): readonly { readonly id: Id }[] => {
   if (!operatorHolds(plan, 'with') && !operatorHolds(plan, 'lambda')) return columnsDefinedBy(plan);
   return [
     ...columnsDefinedBy(plan),

@@ -24,20 +24,20 @@ export function builtinChecks(options: { readonly nullability: boolean }): Integ
 export type Validator = (query: Query, input: Query) => Violation | undefined;
 
 type Finding = Omit<Violation, 'operator'>;
-type Hook<Args extends unknown[], Found> = (...args: Args) => Found | undefined;
+type Hook<A, B, Found> = (a: A, b: B) => Found | undefined;
 
 /** One hook of all the checks as one function, which gives the first problem and the check that found it. */
-function combined<Args extends unknown[], Found extends Problem>(
+function combined<A, B, Found extends Problem>(
   checks: readonly IntegrityCheck[],
-  hookOf: (check: IntegrityCheck) => Hook<Args, Found> | undefined,
-): Hook<Args, Found & { check: string }> {
-  return checks.reduceRight<Hook<Args, Found & { check: string }>>(
+  hookOf: (check: IntegrityCheck) => Hook<A, B, Found> | undefined,
+): Hook<A, B, Found & { check: string }> {
+  return checks.reduceRight<Hook<A, B, Found & { check: string }>>(
     (askTheRest, check) => {
       const ask = hookOf(check);
       if (!ask) return askTheRest;
-      return (...args) => {
-        const problem = ask(...args);
-        return problem ? { ...problem, check: check.name } : askTheRest(...args);
+      return (a, b) => {
+        const problem = ask(a, b);
+        return problem ? { ...problem, check: check.name } : askTheRest(a, b);
       };
     },
     () => undefined,
@@ -46,21 +46,21 @@ function combined<Args extends unknown[], Found extends Problem>(
 
 /** Remembers what has passed, so that a step costs only what it changed. */
 export function validatorFor(checks: readonly IntegrityCheck[]): Validator {
-  const judgeExpression = combined(checks, (check) => check.expression);
+  const judgeExpression = combined<Expr, undefined, Problem>(checks, (check) => check.expression);
   const judgeReference = combined(checks, (check) => check.reference);
-  const judgeOperator = combined(checks, (check) => check.operator);
+  const judgeOperator = combined<Plan, undefined, Problem>(checks, (check) => check.operator);
   const judgeQuery = combined(checks, (check) => check.query);
   const soundPlans = new WeakSet<Plan>();
   /** With the references in each, which must be judged again wherever it moves. */
   const soundExpressions = new WeakMap<Expr, readonly ColumnRef[]>();
 
   const inExpression = (expr: Expr, produced: (id: Id) => Column | undefined): Finding | undefined => {
-    if (expr.kind === 'column') return judgeExpression(expr) ?? judgeReference(expr, produced(expr.id));
+    if (expr.kind === 'column') return judgeExpression(expr, undefined) ?? judgeReference(expr, produced(expr.id));
     let refs = soundExpressions.get(expr);
     if (!refs) {
       const nodes: Expr[] = [];
       visitExpr(expr, (node) => nodes.push(node));
-      const finding = firstProblem(nodes, (node) => judgeExpression(node));
+      const finding = firstProblem(nodes, (node) => judgeExpression(node, undefined));
       if (finding) return finding;
       soundExpressions.set(expr, (refs = nodes.filter((node) => node.kind === 'column')));
     }
@@ -70,7 +70,8 @@ export function validatorFor(checks: readonly IntegrityCheck[]): Validator {
     const expressions = expressionsOf(operator);
     const produced = expressions.length > 0 ? inputColumns(operator) : undefined;
     const finding =
-      (produced && firstProblem(expressions, (expr) => inExpression(expr, produced))) ?? judgeOperator(operator);
+      (produced && firstProblem(expressions, (expr) => inExpression(expr, produced))) ??
+      judgeOperator(operator, undefined);
     return finding && { ...finding, operator };
   };
   const inSubtree = (plan: Plan): Violation | undefined => {

@@ -1,4 +1,4 @@
-import { memoize } from '../plan/collections.js';
+import { derived } from '../plan/derived.js';
 import type { Expr } from '../plan/expressions.js';
 import { planFingerprint } from '../plan/fingerprint.js';
 import { LIMITS } from '../plan/limits.js';
@@ -11,7 +11,7 @@ import { RuleError } from './errors.js';
 /** Nearly every batch settles before this round, and so never pays for a fingerprint. */
 const FIRST_WATCHED_ROUND = 6;
 
-const sizeOf: (expr: Expr) => number = memoize((expr: Expr) =>
+const sizeOf: (expr: Expr) => number = derived((expr: Expr) =>
   childrenOf(expr).reduce((sum, child) => sum + sizeOf(child), 1),
 );
 

@@ -40,7 +40,7 @@ export function uniqueBy<T>(items: readonly T[], keyOf: (item: T) => unknown): T
   return items.filter((item) => seen.size < seen.add(keyOf(item)).size);
 }
 
-/** Caches a derived property by node. Nodes are immutable, so it never goes stale. */
+/** Remembers the result for each argument, for as long as that lives. Plans and expressions have `derived`. */
 export function memoize<Node extends object, T extends NonNullable<unknown>>(
   derive: (node: Node) => T,
 ): (node: Node) => T {

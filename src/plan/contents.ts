@@ -1,4 +1,4 @@
-import { memoize } from './collections.js';
+import { derived } from './derived.js';
 import type { Expr, ExprKind, Subquery } from './expressions.js';
 import type { Plan, PlanKind } from './operators.js';
 import { isInteger, isNumeric, isString, type SqlType } from './types.js';
@@ -78,7 +78,7 @@ function ownBits(expr: Expr): number {
   }
 }
 
-const compositeBits = memoize((expr: Expr): number => {
+const compositeBits = derived((expr: Expr): number => {
   let bits = EXPRESSION_BITS[expr.kind] | ownBits(expr);
   for (const child of childrenOf(expr)) bits |= expressionBits(child);
   return bits;
@@ -112,7 +112,7 @@ export interface Contents {
   readonly depth: number;
 }
 
-export const contentsOf = memoize((plan: Plan): Contents => {
+export const contentsOf = derived((plan: Plan): Contents => {
   const own = expressionsOf(plan);
   let ownExpressions = 0;
   for (const expr of own) ownExpressions |= expressionBits(expr);

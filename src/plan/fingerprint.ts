@@ -1,4 +1,4 @@
-import { memoize } from './collections.js';
+import { derived } from './derived.js';
 import type { Expr, FrameBound, SortKey } from './expressions.js';
 import type { Id } from './ids.js';
 import type { Column, Plan } from './operators.js';
@@ -108,7 +108,7 @@ function spellPlan(plan: Plan, spell: Spelling): string {
 
 const asFree: Spelling = (id) => `#${id}`;
 
-const compositeKey = memoize((expr: Expr): string =>
+const compositeKey = derived((expr: Expr): string =>
   definesIds(expr) ? spellExpr(expr, spellingFor(idsDefinedInExpr(expr))) : spellExpr(expr, asFree, expressionKey),
 );
 
@@ -120,4 +120,4 @@ export const sameExpr = (a: Expr, b: Expr): boolean =>
   a === b || (a.kind === b.kind && expressionKey(a) === expressionKey(b));
 
 /** Two plans with one fingerprint have matching columns, position by position. */
-export const planFingerprint = memoize((plan: Plan): string => spellPlan(plan, spellingFor(idsDefinedIn(plan))));
+export const planFingerprint = derived((plan: Plan): string => spellPlan(plan, spellingFor(idsDefinedIn(plan))));

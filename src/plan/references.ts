@@ -1,4 +1,4 @@
-import { memoize } from './collections.js';
+import { derived } from './derived.js';
 import { holds, planHolds } from './contents.js';
 import type { Expr } from './expressions.js';
 import { IdSource, type Id } from './ids.js';
@@ -14,7 +14,7 @@ const NO_IDS: ReadonlySet<Id> = new Set();
  * Every column that the expression needs from outside itself: those of its operator's input, also when a subquery
  * reads them, and the outer columns of operators further out.
  */
-export const columnsRead = memoize((expr: Expr): ReadonlySet<Id> => {
+export const columnsRead = derived((expr: Expr): ReadonlySet<Id> => {
   const ids = new Set<Id>();
   visitExpr(expr, (node) => {
     if (node.kind === 'column' || node.kind === 'outer') ids.add(node.id);
@@ -24,7 +24,7 @@ export const columnsRead = memoize((expr: Expr): ReadonlySet<Id> => {
 });
 
 /** The columns that a plan reads from the operators around it. Empty unless it is correlated. */
-export const outerColumns = memoize((plan: Plan): ReadonlySet<Id> => {
+export const outerColumns = derived((plan: Plan): ReadonlySet<Id> => {
   if (!planHolds(plan, 'outer')) return NO_IDS;
   const inputs = inputsOf(plan);
   const ids = new Set(inputs.flatMap((input) => [...outerColumns(input)]));

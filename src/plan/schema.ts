@@ -1,4 +1,5 @@
-import { at, memoize } from './collections.js';
+import { at } from './collections.js';
+import { derived } from './derived.js';
 import type { Id } from './ids.js';
 import { isCallNullable, isNullable, type NullabilityOf } from './nullability.js';
 import type { Aggregate, Column, Join, Named, NamedExpr, Plan, Project, SetOperation } from './operators.js';
@@ -7,7 +8,7 @@ import { identicalType, INTEGER, UNKNOWN, withoutModifiers, type SqlType } from 
 export type Schema = readonly Column[];
 
 /** An operator's columns. Nullability comes from its inputs, never from what its references declare. */
-export const schemaOf = memoize((plan: Plan): Schema => {
+export const schemaOf = derived((plan: Plan): Schema => {
   switch (plan.kind) {
     case 'scan':
       return plan.columns.map(({ id, ordinal }) => {
@@ -40,7 +41,7 @@ export const schemaOf = memoize((plan: Plan): Schema => {
   }
 });
 
-const indexById = memoize((schema: Schema): ReadonlyMap<Id, Column> => {
+const indexById = derived((schema: Schema): ReadonlyMap<Id, Column> => {
   const byId = new Map<Id, Column>();
   // Where an id repeats, any nullable copy wins.
   for (const entry of schema) if (!byId.get(entry.id)?.nullable) byId.set(entry.id, entry);

@@ -1,5 +1,5 @@
 import { defineRule } from '../optimizer/rule.js';
-import { memoize } from '../plan/collections.js';
+import { derived } from '../plan/derived.js';
 import { holdsOperator, isDeterministicOperator } from '../plan/contents.js';
 import type { Expr } from '../plan/expressions.js';
 import type { Join, JoinType, Plan } from '../plan/operators.js';
@@ -23,7 +23,7 @@ export const simplifyOuterJoins = defineRule({
 const isOuterJoin = (plan: Plan): boolean =>
   plan.kind === 'join' && (plan.type === 'left' || plan.type === 'right' || plan.type === 'full');
 
-const holdsOuterJoin = memoize(
+const holdsOuterJoin = derived(
   (plan: Plan): boolean => holdsOperator(plan, 'join') && (isOuterJoin(plan) || subplansOf(plan).some(holdsOuterJoin)),
 );
 

@@ -95,7 +95,13 @@ export class BuiltinEngine implements Engine {
     const { batches } = this.toolkit;
     const { functions } = this.catalog;
     try {
-      return optimize(query, { batches, enabled, functions, validate: this.validate, clock: () => performance.now() });
+      return optimize(query, {
+        batches,
+        enabled,
+        functions,
+        validate: this.validate,
+        clock: () => process.uptime() * 1000,
+      });
     } catch (error) {
       throw error instanceof IntegrityError ? invalidPlan(error) : error;
     }

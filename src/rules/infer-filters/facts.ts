@@ -1,4 +1,4 @@
-import { memoize } from '../../plan/collections.js';
+import { derived } from '../../plan/derived.js';
 import type { ColumnRef, Expr } from '../../plan/expressions.js';
 import type { Id } from '../../plan/ids.js';
 import { conjuncts } from '../../plan/make-expr.js';
@@ -48,7 +48,7 @@ const aliases = (items: readonly NamedExpr[]): Fact[] =>
   );
 
 /** What holds of every row of the plan. A fact may name a column that is not returned, as a link between two that are. */
-export const factsOf = memoize((plan: Plan): readonly Fact[] => {
+export const factsOf = derived((plan: Plan): readonly Fact[] => {
   switch (plan.kind) {
     case 'filter':
       return [...factsOf(plan.input), ...factsIn(plan.condition)];

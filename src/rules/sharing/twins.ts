@@ -1,4 +1,5 @@
-import { at, memoize, uniqueBy } from '../../plan/collections.js';
+import { at, uniqueBy } from '../../plan/collections.js';
+import { derived } from '../../plan/derived.js';
 import { contentsOf } from '../../plan/contents.js';
 import { planFingerprint } from '../../plan/fingerprint.js';
 import type { IdSource } from '../../plan/ids.js';
@@ -27,7 +28,7 @@ function sourceOf(plan: Plan): number {
 }
 
 /** A hash that is equal for twins and cheap, so that only the few subtrees that may have a twin are fingerprinted. */
-const silhouette: (plan: Plan) => number = memoize((plan: Plan) => {
+const silhouette: (plan: Plan) => number = derived((plan: Plan) => {
   const { operators, ownExpressions, subplans } = contentsOf(plan);
   return subplans.map(silhouette).reduce(mixed, mixed(mixed(operators, ownExpressions), sourceOf(plan)));
 });
