@@ -27,6 +27,10 @@ describe('latitudeOf', () => {
     ['select sum(id) from (select id, a from t order by a offset 1) d', 'rows that tie'],
     ['select id, row_number() over (order by a) from t', 'row_number'],
     [
+      'select d.id from (select id from t order by id limit 2) d left join t on t.id > d.id limit 2',
+      'without ORDER BY',
+    ],
+    [
       'select row_number() over (order by x desc), row_number() over (order by x) from (values (1), (1)) v (x)',
       'row_number',
     ],

@@ -1,6 +1,6 @@
 import { formatValue } from '../catalog/values/format.js';
 import { at, groupBy } from '../plan/collections.js';
-import { isDeterministicPlan } from '../plan/contents.js';
+import { holdsOperator, isDeterministicPlan } from '../plan/contents.js';
 import { PlanlockError } from '../plan/errors.js';
 import type { Limit, Plan, Query } from '../plan/operators.js';
 import { isFloat, type SqlType } from '../plan/types.js';
@@ -70,6 +70,10 @@ function survey({ shared, root }: Query, { tables, workLimit }: EvaluationOption
     });
   }
   const kept = rows.slice(start, end);
+  // A rule may have copied the limit to an input that happens to be sorted. That fixes this plan's rows, not the query's.
+  if (limit && kept.length === limit.count && !sortOf(root) && holdsOperator(limit.input, 'limit')) {
+    audit.unfixed ??= 'a LIMIT without ORDER BY picks among the rows of another';
+  }
   const cut = [...rows.slice(0, start).filter(({ run }) => run === kept[0]?.run), ...rows.slice(end)];
   return { kept, cut, audit };
 }
