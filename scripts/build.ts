@@ -21,6 +21,10 @@ const PACKAGES = Object.keys({ ...manifest.dependencies, ...manifest.peerDepende
 /** Every run of the command loads these, and one file loads faster than their hundred. */
 const BUNDLED = ['commander', 'diff', 'fastest-levenshtein', 'picocolors', 'picomatch', 'valibot', 'yaml'];
 
+/** Kept in one chunk, because a call into another goes through a getter. */
+const HOT_PATH =
+  /[\\/]src[\\/](plan|catalog|explain|integrity|optimizer|rules|evaluate|sql[\\/](bind|postgres))[\\/].*\.ts$/;
+
 const allBut = (bundled: readonly string[]): RegExp[] =>
   PACKAGES.filter((name) => !bundled.includes(name)).map((name) => new RegExp(`^${name}(/|$)`));
 
@@ -52,6 +56,7 @@ await Promise.all([
       chunkFileNames: '[name]-[hash].cjs',
       dynamicImportInCjs: false,
       comments: false,
+      codeSplitting: { groups: [{ name: 'optimizer', test: HOT_PATH }] },
     },
   }),
 ]);

@@ -2,8 +2,9 @@ import { setFlagsFromString } from 'node:v8';
 
 /** For the command's own process, and so for its workers. As a library, planlock leaves V8 as its host set it. */
 export function tuneV8(): void {
-  // By default V8 soon recompiles PostgreSQL's huge grammar, which costs a short run more time than all its parsing.
-  setFlagsFromString('--wasm-tiering-budget=500000000');
+  // V8 would recompile PostgreSQL's huge grammar, which costs a run more time than all its parsing. PGlite hardly notices.
+  setFlagsFromString('--no-wasm-tier-up');
+  setFlagsFromString('--no-wasm-dynamic-tiering');
   // Node 20's V8 has no quick optimizing compiler, and starts its slow one on much that will not run long enough to repay it.
   if (process.versions.v8.startsWith('11.')) setFlagsFromString('--interrupt-budget=600000');
   // A query's regular expression may backtrack for ever, and no budget on work could stop that.

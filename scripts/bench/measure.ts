@@ -15,12 +15,8 @@ export interface Measurement {
   readonly megabytes: number;
 }
 
-/** Node's arguments for a run of the built command, within a 1 GB heap. */
-export const planlock = (...args: string[]): string[] => [
-  '--max-old-space-size=1024',
-  resolve('dist/cli.cjs'),
-  ...args,
-];
+/** Node's arguments for a run of the built command. */
+export const planlock = (...args: string[]): string[] => [resolve('dist/cli.cjs'), ...args];
 
 const REPORT_PEAK = `import { writeSync } from 'node:fs'; import { isMainThread } from 'node:worker_threads';
   if (isMainThread) process.on('exit', () => writeSync(3, String(process.resourceUsage().maxRSS)));`;
@@ -81,9 +77,9 @@ export function scratchFolder(files: Readonly<Record<string, string>> = {}): str
   return folder;
 }
 
-/** Writes a suite and its goldens, and gives the command that checks it. */
+/** Writes a suite and its goldens, and gives the command that checks it within a 1 GB heap. */
 export function checkCommand(files: Readonly<Record<string, string>>, ...flags: string[]): string[] {
   const suiteFlags = ['--config', join(scratchFolder(files), 'planlock.yaml'), ...flags];
   runNode(planlock('update', ...suiteFlags));
-  return planlock('check', ...suiteFlags);
+  return ['--max-old-space-size=1024', ...planlock('check', ...suiteFlags)];
 }

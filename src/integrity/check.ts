@@ -15,7 +15,7 @@ export interface LocatedProblem extends Problem {
 /** What a step left unchanged is not judged again, except by `query`. */
 export interface IntegrityCheck {
   readonly name: string;
-  /** Judges each node of each new expression, by itself. */
+  /** Judges each node of each new expression by itself, bar the references to columns. */
   expression?(expr: Expr): Problem | undefined;
   /** Judges each reference of each new operator against the column that its inputs produce, if they do. */
   reference?(ref: ColumnRef, produced: Column | undefined): Problem | undefined;

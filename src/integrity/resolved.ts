@@ -12,7 +12,7 @@ function mistyped(what: string, exprs: readonly Expr[], type: SqlType, fits = sa
 }
 
 function misread(read: SqlType, produced: SqlType | undefined): string | undefined {
-  return produced && !sameType(read, produced)
+  return produced && read !== produced && !sameType(read, produced)
     ? `is read as ${typeName(read)}, but is ${typeName(produced)}`
     : undefined;
 }
@@ -73,7 +73,7 @@ export const resolved: IntegrityCheck = {
   name: 'resolved',
   expression: inExpression,
   reference({ id, type }, produced) {
-    const message = misread(type, produced?.type);
+    const message = type.kind === 'unknown' ? 'has no type' : misread(type, produced?.type);
     return message === undefined ? undefined : { column: id, message };
   },
   operator: inOperator,

@@ -55,14 +55,15 @@ export function validatorFor(checks: readonly IntegrityCheck[]): Validator {
   const soundExpressions = new WeakMap<Expr, readonly ColumnRef[]>();
 
   const inExpression = (expr: Expr, produced: (id: Id) => Column | undefined): Finding | undefined => {
-    if (expr.kind === 'column') return judgeExpression(expr, undefined) ?? judgeReference(expr, produced(expr.id));
+    if (expr.kind === 'column') return judgeReference(expr, produced(expr.id));
     let refs = soundExpressions.get(expr);
     if (!refs) {
-      const nodes: Expr[] = [];
-      visitExpr(expr, (node) => nodes.push(node));
-      const finding = firstProblem(nodes, (node) => judgeExpression(node, undefined));
+      const columns: ColumnRef[] = [];
+      const others: Expr[] = [];
+      visitExpr(expr, (node) => (node.kind === 'column' ? columns.push(node) : others.push(node)));
+      const finding = firstProblem(others, (node) => judgeExpression(node, undefined));
       if (finding) return finding;
-      soundExpressions.set(expr, (refs = nodes.filter((node) => node.kind === 'column')));
+      soundExpressions.set(expr, (refs = columns));
     }
     return firstProblem(refs, (ref) => judgeReference(ref, produced(ref.id)));
   };

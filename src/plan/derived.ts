@@ -12,8 +12,8 @@ class Existing {
 class Cache extends Existing {
   readonly #slots: unknown[] = new Array(slotCount);
 
-  static of(node: object): unknown[] {
-    return (#slots in node ? node : new Cache(node)).#slots;
+  static reader<Node extends object, T>(slot: number, derive: (node: Node) => T): (node: Node) => T {
+    return (node) => ((#slots in node ? node : new Cache(node)).#slots[slot] ??= derive(node)) as T;
   }
 }
 
@@ -24,6 +24,5 @@ class Cache extends Existing {
 export function derived<Node extends object, T extends NonNullable<unknown>>(
   derive: (node: Node) => T,
 ): (node: Node) => T {
-  const slot = slotCount++;
-  return (node) => (Cache.of(node)[slot] ??= derive(node)) as T;
+  return Cache.reader(slotCount++, derive);
 }

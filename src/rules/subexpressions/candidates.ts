@@ -1,10 +1,11 @@
-import { holds, isDeterministic } from '../../plan/contents.js';
+import { expressionBits, expressionMask, isDeterministic } from '../../plan/contents.js';
 import { isCheap } from '../../plan/cost.js';
 import type { Expr } from '../../plan/expressions.js';
 import { expressionKey } from '../../plan/fingerprint.js';
 import { mapChildren } from '../../plan/walk-expr.js';
 
 const OPERATOR_CALLS = ['aggregate-call', 'window-call', 'generator-call'] as const;
+const NOT_REUSABLE = expressionMask(['variable', 'subquery', ...OPERATOR_CALLS]);
 
 /** A call that its own operator computes, and so takes out of the expression that it is written in. */
 export const isOperatorCall = (expr: Expr): boolean => OPERATOR_CALLS.some((kind) => expr.kind === kind);
@@ -15,12 +16,7 @@ export const isOperatorCall = (expr: Expr): boolean => OPERATOR_CALLS.some((kind
  */
 export function isReusable(expr: Expr): boolean {
   return (
-    !isCheap(expr) &&
-    expr.kind !== 'lambda' &&
-    isDeterministic(expr) &&
-    !holds(expr, 'variable') &&
-    !holds(expr, 'subquery') &&
-    !OPERATOR_CALLS.some((kind) => holds(expr, kind))
+    !isCheap(expr) && expr.kind !== 'lambda' && (expressionBits(expr) & NOT_REUSABLE) === 0 && isDeterministic(expr)
   );
 }
 
