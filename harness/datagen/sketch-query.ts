@@ -1,4 +1,5 @@
-import { at, memoize } from '../../src/plan/collections.js';
+import { at } from '../../src/plan/collections.js';
+import { sizeOf } from '../../src/plan/cost.js';
 import { InputError } from '../../src/plan/errors.js';
 import type { Expr, Subquery } from '../../src/plan/expressions.js';
 import type { Id } from '../../src/plan/ids.js';
@@ -6,7 +7,7 @@ import { and, compare, FALSE, literal } from '../../src/plan/make-expr.js';
 import type { Aggregate, Join, NamedExpr, Plan, Query, SetOperation, Window } from '../../src/plan/operators.js';
 import { schemaOf } from '../../src/plan/schema.js';
 import { INTEGER, type SqlType } from '../../src/plan/types.js';
-import { childrenOf, mapChildren } from '../../src/plan/walk-expr.js';
+import { mapChildren } from '../../src/plan/walk-expr.js';
 import { aggregateTerm } from './aggregate-term.js';
 import type { Database } from './database.js';
 import type { Option, Sketch } from './sketch.js';
@@ -18,8 +19,6 @@ type Terms = ReadonlyMap<Id, Expr>;
 const MAX_REPEATS = 120;
 
 const MAX_TERM_SIZE = 2000;
-
-const sizeOf = memoize((expr: Expr): number => childrenOf(expr).reduce((size, child) => size + sizeOf(child), 1));
 
 const extended = (terms: Terms, more: Iterable<readonly [Id, Expr]>): Terms => new Map([...terms, ...more]);
 

@@ -1,19 +1,13 @@
-import { derived } from '../plan/derived.js';
-import type { Expr } from '../plan/expressions.js';
+import { sizeOf } from '../plan/cost.js';
 import { planFingerprint } from '../plan/fingerprint.js';
 import { LIMITS } from '../plan/limits.js';
 import type { Query } from '../plan/operators.js';
-import { childrenOf } from '../plan/walk-expr.js';
 import { expressionsOf } from '../plan/walk-plan.js';
 import { treesOf, visitPlan } from '../plan/walk-query.js';
 import { RuleError } from './errors.js';
 
 /** Nearly every batch settles before this round, and so never pays for a fingerprint. */
 const FIRST_WATCHED_ROUND = 6;
-
-const sizeOf: (expr: Expr) => number = derived((expr: Expr) =>
-  childrenOf(expr).reduce((sum, child) => sum + sizeOf(child), 1),
-);
 
 function expressionCount(query: Query): number {
   let count = 0;

@@ -1,3 +1,4 @@
+import { derived } from './derived.js';
 import type { Expr } from './expressions.js';
 import { areComparable, isInteger, typeName } from './types.js';
 import { childrenOf } from './walk-expr.js';
@@ -24,3 +25,8 @@ export function costOf(expr: Expr): number {
   if (isCheap(expr)) return 0;
   return childrenOf(expr).reduce((sum, child) => sum + costOf(child), expr.kind === 'call' ? expr.fn.cost : 1);
 }
+
+/** How many nodes it has, not counting those in the plans of its subqueries. */
+export const sizeOf: (expr: Expr) => number = derived((expr: Expr) =>
+  childrenOf(expr).reduce((sum, child) => sum + sizeOf(child), 1),
+);

@@ -1,5 +1,4 @@
 import type { Comparator, Ordering, SortKey } from '../plan/expressions.js';
-import type { Id } from '../plan/ids.js';
 import type { SqlType } from '../plan/types.js';
 
 // Names that import and export must agree on.
@@ -43,10 +42,6 @@ export const SET_COMPARISONS: Readonly<Record<Ordering, string>> = {
 
 export const directionName = ({ descending, nullsFirst }: Omit<SortKey, 'expr'>): string =>
   `${descending ? 'DESC' : 'ASC'}_NULLS_${nullsFirst ? 'FIRST' : 'LAST'}`;
-
-/** What GROUPING(keys) gives for the rows of a grouping set. */
-export const groupingBits = (keys: readonly Id[], set: readonly Id[]): number =>
-  keys.reduce((bits, key) => bits * 2 + Number(!set.includes(key)), 0);
 
 /** How each type is named in a function's signature. */
 export const SHORT_NAMES: Readonly<Record<SqlType['kind'], string>> = {

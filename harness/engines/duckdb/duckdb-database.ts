@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { DuckDBConnection, DuckDBInstance, DuckDBResultReader } from '@duckdb/node-api';
-import { EvaluationError, InputError, PlanlockError } from '../../../src/plan/errors.js';
+import { EvaluationError, InputError, messageOf, PlanlockError } from '../../../src/plan/errors.js';
 import { spanIn, type Snippet } from '../../../src/plan/source.js';
 import { importOptional } from '../common/optional-package.js';
 import type { Stoppable } from '../common/supervised.js';
@@ -26,7 +26,7 @@ interface ErrorFields {
 }
 
 function fieldsOf(error: unknown): ErrorFields {
-  const text = error instanceof Error ? error.message : String(error);
+  const text = messageOf(error);
   try {
     return JSON.parse(text.slice(text.indexOf('{"'))) as ErrorFields;
   } catch {

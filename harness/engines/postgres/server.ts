@@ -1,5 +1,5 @@
 import type { Client, QueryArrayConfig } from 'pg';
-import { InputError } from '../../../src/plan/errors.js';
+import { InputError, messageOf } from '../../../src/plan/errors.js';
 import { importOptional } from '../common/optional-package.js';
 import { Supervised } from '../common/supervised.js';
 import { EngineError, type TextRow } from '../engine.js';
@@ -15,7 +15,7 @@ const isFromServer = (error: unknown): error is ErrorFields => error instanceof 
 
 /** Trying several addresses fails with one error for each, and no message of its own. */
 const reasonOf = (error: unknown): string =>
-  error instanceof AggregateError ? reasonOf(error.errors[0]) : error instanceof Error ? error.message : String(error);
+  error instanceof AggregateError ? reasonOf(error.errors[0]) : messageOf(error);
 
 class ServerSession implements PostgresSession {
   alive = true;

@@ -1,4 +1,5 @@
 import { at } from '../../plan/collections.js';
+import { groupingBits } from '../../plan/grouping.js';
 import type { Id } from '../../plan/ids.js';
 import type { Aggregate } from '../../plan/operators.js';
 import type { SqlType } from '../../plan/types.js';
@@ -49,7 +50,7 @@ class Groups {
     const { plan, set, context } = this;
     for (const { id } of plan.keys) context.cell(id).value = null;
     for (const { id, keys } of plan.groupings) {
-      context.cell(id).value = keys.reduce((bits, key) => 2 * bits + Number(!set.includes(key)), 0);
+      context.cell(id).value = groupingBits(keys, set);
     }
     const cells = plan.calls.map(({ id }) => context.cell(id));
     return this.aggregations.every((aggregations, group) => {

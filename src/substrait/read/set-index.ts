@@ -2,12 +2,12 @@ import { GROUPING_KEYS } from '../../builder/operators/calls.js';
 import { resolveCall } from '../../catalog/resolve.js';
 import { InputError } from '../../plan/errors.js';
 import type { Expr, WindowCall } from '../../plan/expressions.js';
+import { groupingBits } from '../../plan/grouping.js';
 import type { Id } from '../../plan/ids.js';
 import { and, caseWhen, compare, DEFAULT_FRAME, literal, refTo } from '../../plan/make-expr.js';
 import type { Aggregate, Plan, Window } from '../../plan/operators.js';
 import { columnOf, isInEverySet } from '../../plan/schema.js';
 import { INTEGER } from '../../plan/types.js';
-import { groupingBits } from '../vocabulary.js';
 import type { ReadContext } from './context.js';
 
 /** A grouping set that is listed twice returns each of its rows twice. This numbers the copies from 1. */

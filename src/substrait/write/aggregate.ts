@@ -1,9 +1,9 @@
 import type { AggregateCall } from '../../plan/expressions.js';
+import { groupingBits } from '../../plan/grouping.js';
 import type { Id } from '../../plan/ids.js';
 import type { Aggregate, Grouping, NamedExpr } from '../../plan/operators.js';
 import { columnOf } from '../../plan/schema.js';
 import { BIGINT } from '../../plan/types.js';
-import { groupingBits } from '../vocabulary.js';
 import { fieldReference, type WriteContext } from './context.js';
 import type { Message } from './declarations.js';
 import { emit, idsOf, mappingOf, writeInput, type Draft } from './draft.js';
