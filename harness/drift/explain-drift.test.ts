@@ -237,6 +237,18 @@ describe('with counts', () => {
     });
   });
 
+  it.each([
+    ['namesakes that kept their places', { 'Sort #2': 3, Sort: 4 }, ['rows from Sort #2 2 → 3']],
+    ['no namesakes that may have moved', { Hash: 9, Sort: 2, 'Sort #2': 4 }, []],
+  ])('compares the rows of %s', async (_, moved, changes) => {
+    const withRows = (operatorRows: Record<string, number>) => goldenOf(narrow, { ...countsOf({}), operatorRows });
+    const before = withRows({ 'Scan on t': 5, 'Sort #2': 2, Sort: 4 });
+    expect((await explain(before, withRows({ 'Scan on t': 50, ...moved }))).changes).toEqual([
+      'rows from Scan on t 5 → 50',
+      ...changes,
+    ]);
+  });
+
   it('says when counts come or go', async () => {
     expect((await explain(goldenOf(narrow), goldenOf(narrow, countsOf({})))).changes).toEqual([
       'there are counts now, and the golden has none',

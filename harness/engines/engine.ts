@@ -89,6 +89,8 @@ export interface Counts {
   /** By function or operator; an aggregate counts its input rows. Empty when the engine counts only rows. */
   readonly evaluations: Readonly<Record<string, number>>;
   readonly work: Work;
+  /** The rows that each operator produced, in the plan's order, under labels such as `Seq Scan on orders #2`. */
+  readonly operatorRows?: Readonly<Record<string, number>>;
 }
 
 /** Values as PostgreSQL prints them. */

@@ -29,7 +29,13 @@ function samePlan(stored: PlanNode, actual: PlanNode, tolerance: number): boolea
 }
 
 const figuresOf = (counts: Counts | undefined): unknown =>
-  counts && [{ ...counts.evaluations }, counts.work.evaluations, counts.work.rowsScanned, counts.work.rowsProduced];
+  counts && [
+    { ...counts.evaluations },
+    counts.work.evaluations,
+    counts.work.rowsScanned,
+    counts.work.rowsProduced,
+    { ...counts.operatorRows },
+  ];
 
 /** Whether there is no drift. Provenance plays no part, and an estimate may move by `tolerance` of the stored one. */
 export function goldensMatch(stored: Golden, actual: Golden, tolerance: number): boolean {

@@ -3,7 +3,7 @@ import { InputError } from '../../src/plan/errors.js';
 import type { Counts } from '../engines/engine.js';
 import type { Golden, Provenance } from './golden.js';
 import { parseNode, recordOf } from './parse-node.js';
-import { FORMAT_NAME, FORMAT_VERSION, WORK_LABELS } from './print-golden.js';
+import { FORMAT_NAME, FORMAT_VERSION, OPERATOR_ROWS, WORK_LABELS } from './print-golden.js';
 import { parseText } from './quoting.js';
 import { INDENT } from './tree-text.js';
 
@@ -110,7 +110,8 @@ class BodyReader {
       throw new InputError('expected "work" with the rows scanned and produced');
     }
     const work = { ...(evaluations !== undefined && { evaluations }), rowsScanned, rowsProduced };
-    return { evaluations: recordOf(calls), work };
+    const operators = this.section(OPERATOR_ROWS, parseCount);
+    return { evaluations: recordOf(calls), work, ...(operators.length > 0 && { operatorRows: recordOf(operators) }) };
   }
 
   private provenance(): Provenance {

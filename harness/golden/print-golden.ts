@@ -10,6 +10,7 @@ export const WORK_LABELS = {
   rowsScanned: 'rows scanned',
   rowsProduced: 'rows produced',
 } as const;
+export const OPERATOR_ROWS = 'rows by operator';
 
 const section = (heading: string, lines: readonly string[]): string[] =>
   lines.length === 0 ? [] : [heading, ...lines.map((line) => INDENT + line)];
@@ -17,12 +18,17 @@ const section = (heading: string, lines: readonly string[]): string[] =>
 const byName = <T>(record: Readonly<Record<string, T>>): [string, T][] =>
   Object.entries(record).sort(([a], [b]) => (a < b ? -1 : 1));
 
-function printCounts({ evaluations, work }: Counts): string[] {
-  const calls = byName(evaluations).map(([name, count]) => `${printText(name)}: ${count}`);
+const printCount = ([name, count]: [string, number]): string => `${printText(name)}: ${count}`;
+
+function printCounts({ evaluations, work, operatorRows = {} }: Counts): string[] {
   const totals = (['evaluations', 'rowsScanned', 'rowsProduced'] as const)
     .filter((key) => work[key] !== undefined)
     .map((key) => `${WORK_LABELS[key]}: ${work[key]}`);
-  return [...section('evaluations', calls), ...section('work', totals)];
+  return [
+    ...section('evaluations', byName(evaluations).map(printCount)),
+    ...section('work', totals),
+    ...section(OPERATOR_ROWS, Object.entries(operatorRows).map(printCount)),
+  ];
 }
 
 /** The lines that can drift, which are the ones that a diff should show. */

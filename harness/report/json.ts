@@ -1,4 +1,4 @@
-import type { Work } from '../engines/engine.js';
+import type { Counts, Work } from '../engines/engine.js';
 import type { CaseResult, Report } from '../gate/report.js';
 import { printGolden } from '../golden/print-golden.js';
 import { printTree } from '../golden/tree-text.js';
@@ -12,6 +12,7 @@ type Integrity = NonNullable<CaseResult['integrity']>;
 interface JsonCase extends Omit<CaseResult, 'counts' | 'expected' | 'actual' | 'integrity' | 'steps'> {
   readonly evaluations?: Readonly<Record<string, number>>;
   readonly work?: Work;
+  readonly operatorRows?: Counts['operatorRows'];
   readonly expected?: string;
   readonly actual?: string;
   readonly integrity?: Omit<Integrity, 'before' | 'after'> & { readonly before?: string[]; readonly after: string[] };
@@ -41,6 +42,7 @@ function toJsonCase(result: CaseResult): JsonCase {
     fired,
     evaluations: counts?.evaluations,
     work: counts && sorted(counts.work),
+    operatorRows: counts?.operatorRows,
     drift: drift && sorted(drift),
     tolerated,
     integrity:

@@ -56,6 +56,7 @@ const caseSchema = v.object({
   work: v.optional(
     v.object({ evaluations: v.optional(v.number()), rowsScanned: v.number(), rowsProduced: v.number() }),
   ),
+  operatorRows: v.optional(tally),
   drift: v.optional(driftSchema),
   tolerated: v.optional(v.boolean()),
   integrity: v.optional(integritySchema),
@@ -85,8 +86,8 @@ const reportSchema = v.object({
 
 const headerSchema = v.object({ format: v.literal(REPORT_FORMAT), version: ordinal });
 
-function toResult({ evaluations = {}, work, ...rest }: v.InferOutput<typeof caseSchema>): CaseResult {
-  return { ...rest, ...(work && { counts: { evaluations, work } }) };
+function toResult({ evaluations = {}, work, operatorRows, ...rest }: v.InferOutput<typeof caseSchema>): CaseResult {
+  return { ...rest, ...(work && { counts: { evaluations, work, ...(operatorRows && { operatorRows }) } }) };
 }
 
 function parseReport(json: unknown): Report {

@@ -16,13 +16,17 @@ function printTable(columns: readonly string[], rows: readonly TextRow[]): strin
   return [heading, '-'.repeat(width), ...body, `(${plural(rows.length, 'row')})`];
 }
 
-function describeCounts({ evaluations, work }: Counts): string {
-  const rows = `${plural(work.rowsScanned, 'row')} scanned, ${formatNumber(work.rowsProduced)} produced`;
+function breakdown(counts: readonly [name: string, count: number][]): string {
+  const parts = counts.map(([name, count]) => `${printable(name)}: ${formatNumber(count)}`);
+  return parts.length > 0 ? ` (${parts.join(', ')})` : '';
+}
+
+function describeCounts({ evaluations, work, operatorRows = {} }: Counts): string {
+  const produced = `${formatNumber(work.rowsProduced)} produced${breakdown(Object.entries(operatorRows))}`;
+  const rows = `${plural(work.rowsScanned, 'row')} scanned, ${produced}`;
   if (work.evaluations === undefined) return rows;
-  const calls = Object.entries(evaluations)
-    .sort(([, a], [, b]) => b - a)
-    .map(([name, count]) => `${printable(name)}: ${formatNumber(count)}`);
-  return `${rows}, ${plural(work.evaluations, 'evaluation')}${calls.length > 0 ? ` (${calls.join(', ')})` : ''}`;
+  const calls = Object.entries(evaluations).sort(([, a], [, b]) => b - a);
+  return `${rows}, ${plural(work.evaluations, 'evaluation')}${breakdown(calls)}`;
 }
 
 function answerOf({ status, message, warnings = [], columns, rows }: CaseResult, { red, yellow }: Colors): string {

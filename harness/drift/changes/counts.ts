@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from 'node:util';
 import type { Counts, Work } from '../../engines/engine.js';
 import { WORK_LABELS } from '../../golden/print-golden.js';
 import { fromTo } from '../wording.js';
@@ -18,6 +19,25 @@ function countChange(label: string, unit: 'evaluations' | 'rows', was = 0, is = 
   return was === is ? [] : [{ pattern: `${is > was ? 'more' : 'fewer'} ${unit}`, text: `${label} ${fromTo(was, is)}` }];
 }
 
+const NAMESAKE = / #\d+$/;
+
+/** Namesakes are numbered by their place, so they compare only between plans with the same operators in the same order. */
+function operatorChanges({ operatorRows: was }: Counts, { operatorRows: is }: Counts): Change[] {
+  if (!was || !is) {
+    const text = `the rows of each operator are ${is ? 'now' : 'no longer'} counted`;
+    return was || is ? [{ pattern: 'counts added or dropped', text }] : [];
+  }
+  const [before, after] = [new Map(Object.entries(was)), new Map(Object.entries(is))];
+  const inStep = isDeepStrictEqual([...before.keys()], [...after.keys()]);
+  const isAlone = (label: string): boolean =>
+    !NAMESAKE.test(label) && !before.has(`${label} #2`) && !after.has(`${label} #2`);
+  const difference = (label: string): number => Math.abs((after.get(label) ?? 0) - (before.get(label) ?? 0));
+  return [...after.keys()]
+    .filter((label) => before.has(label) && (inStep || isAlone(label)))
+    .sort((a, b) => difference(b) - difference(a))
+    .flatMap((label) => countChange(`rows from ${label}`, 'rows', before.get(label), after.get(label)));
+}
+
 /** Functions come before operators, and then the largest difference first. */
 export function countChanges(before: Counts, after: Counts): Change[] {
   const [was, is] = [new Map(Object.entries(before.evaluations)), new Map(Object.entries(after.evaluations))];
@@ -35,5 +55,5 @@ export function countChanges(before: Counts, after: Counts): Change[] {
   const totals = MEASURES.filter(([key]) => key !== 'evaluations' || evaluations.length === 0).flatMap(([key, label]) =>
     countChange(label, key === 'evaluations' ? key : 'rows', before.work[key], after.work[key]),
   );
-  return [...evaluations, ...totals];
+  return [...evaluations, ...totals, ...operatorChanges(before, after)];
 }

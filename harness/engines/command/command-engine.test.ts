@@ -98,6 +98,8 @@ it('passes on a YAML plan, and stores counts on request', async () => {
   const suite = unruly('', { engine: { ...ENGINE, counts: true } }, { 'queries/p.yaml': 'plan: { scan: t }' });
   const { cases } = await suite.json('update', 'p');
   expect(cases).toMatchObject([{ evaluations: { f: 3 }, work: { evaluations: 3, rowsScanned: 4, rowsProduced: 2 } }]);
+  expect(cases[0]!.operatorRows).toEqual({ 'Scan on t': 1, 'Scan on t #2': 0 });
+  expect(suite.read('golden/command/p.on.plan')).toContain('rows by operator\n  Scan on t: 1\n  Scan on t #2: 0\n');
   expect(requestsIn(suite)[1]).toEqual({ request: 'plan', case: 'p', plan: { scan: 't' }, rules: [] });
   expect((await suite.json('run', 'b')).cases).toMatchObject([{ columns: ['a'], rows: [['1'], [null]] }]);
 });

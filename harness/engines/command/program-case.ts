@@ -3,6 +3,7 @@ import { EvaluationError, InputError } from '../../../src/plan/errors.js';
 import type { Snippet } from '../../../src/plan/source.js';
 import type { Case } from '../../suite/case.js';
 import { digestOf } from '../../suite/digest.js';
+import { operatorRowsOf } from '../common/operator-rows.js';
 import { spanAtCharacter } from '../common/rewrite.js';
 import type { Supervised } from '../common/supervised.js';
 import type { Counts, InputDigests } from '../engine.js';
@@ -41,8 +42,8 @@ export const digestsOf = ({ schema, data }: InputDigests = {}): InputDigests => 
   ...(data !== undefined && { data: digestOf(data) }),
 });
 
-export function countsFrom({ evaluations, ...work }: v.InferOutput<typeof countsSchema>): Counts {
+export function countsFrom({ evaluations, operators, ...work }: v.InferOutput<typeof countsSchema>): Counts {
   const calls = Object.values(evaluations);
   const total = calls.length === 0 ? {} : { evaluations: calls.reduce((sum, count) => sum + count) };
-  return { evaluations, work: { ...total, ...work } };
+  return { evaluations, work: { ...total, ...work }, ...operatorRowsOf(operators) };
 }

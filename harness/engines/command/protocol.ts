@@ -42,6 +42,7 @@ export const countsSchema = v.object({
   evaluations: v.optional(v.record(v.string(), count), {}),
   rowsScanned: count,
   rowsProduced: count,
+  operators: v.optional(v.array(v.object({ operator: name, table: v.optional(name), rows: count })), []),
 });
 
 export const runReply = v.object({

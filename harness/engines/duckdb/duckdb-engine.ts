@@ -6,11 +6,12 @@ import { openRedacted, redactorFor, settingsDigest, type Redact } from '../commo
 import { Supervised } from '../common/supervised.js';
 import { tableFilesOf } from '../common/table-files.js';
 import type { SettingsOf } from '../engine-settings.js';
-import type { Engine } from '../engine.js';
+import type { Engine, Evaluation } from '../engine.js';
 import { PRUNES_BY_DATA, readCatalog } from './duckdb-catalog.js';
+import { duckdbCounts } from './duckdb-counts.js';
 import { DuckdbDatabase } from './duckdb-database.js';
 import { duckdbTree } from './duckdb-tree.js';
-import { explainCase, runCase, type DuckdbQuery } from './explain-case.js';
+import { explainCase, profileCase, runCase, type DuckdbQuery } from './explain-case.js';
 import { prepareDatabase } from './prepare-database.js';
 
 /** Without these, tables that WHERE joins are multiplied. */
@@ -44,6 +45,10 @@ async function open(config: Config, settings: SettingsOf<'duckdb'>, redact: Reda
   const catalog = await duckdb.open();
   const digester = new InputDigester(catalog.objects, 'postgres');
   const obstacle = catalog.empty && !data && settings.database === undefined ? NO_DATA : undefined;
+  const evaluate = async (database: DuckdbDatabase, query: DuckdbQuery): Promise<Evaluation> => ({
+    ...(await runCase(database, query)),
+    ...(settings.counts && { counts: duckdbCounts(await profileCase(database, query), catalog.database) }),
+  });
 
   return {
     name: 'duckdb',
@@ -67,7 +72,7 @@ async function open(config: Config, settings: SettingsOf<'duckdb'>, redact: Reda
           counts: settings.counts,
           obstacle,
           warnings: [...(cutShort ? [CUT_SHORT] : []), ...(data?.warningsFor(tree) ?? [])],
-          evaluate: () => duckdb.use((database) => runCase(database, query, settings.counts ?? false)),
+          evaluate: () => duckdb.use((database) => evaluate(database, query)),
         }),
       };
     },

@@ -2,7 +2,6 @@ import type { Attribute, PlanNode } from '../../../src/explain/tree.js';
 import { at } from '../../../src/plan/collections.js';
 import { attributesOf, conjunctsOf, Numbering, outsideLiterals } from '../common/plan-text.js';
 import { quoteName } from '../common/quote.js';
-import type { Counts } from '../engine.js';
 
 /** A node of EXPLAIN (FORMAT JSON). A value is a string where it has one line, and else a list. */
 interface ExplainNode {
@@ -33,6 +32,13 @@ const linesOf = (node: ExplainNode, key: string): string[] => [node.extra_info[k
 const isOneRow = (node: ExplainNode): boolean =>
   node.name === 'PROJECTION' ? node.children.some(isOneRow) : node.name === 'UNGROUPED_AGGREGATE';
 
+/** Without quotes, and qualified only outside the database's default schema. */
+export function tableName(qualified: string, database: string): string {
+  const prefix = [database, quoteName(database)].find((name) => qualified.startsWith(`${name}.`));
+  const name = prefix === undefined ? qualified : qualified.slice(prefix.length + 1).replace(/^main\./, '');
+  return name.replace(/"((?:[^"]|"")*)"/g, (_, quoted: string) => quoted.replaceAll('""', '"'));
+}
+
 class TreeReader {
   private readonly numbers = new Numbering();
   private readonly sharedNames = new Map<string, string>();
@@ -60,7 +66,7 @@ class TreeReader {
   private attribute(node: ExplainNode, key: string): Record<string, Attribute> {
     const lines = linesOf(node, key);
     const text = lines.join(' ');
-    if (key === 'Table') return { table: this.tableName(text) };
+    if (key === 'Table') return { table: tableName(text, this.database) };
     if (key === 'Join Type') return { type: text.toLowerCase() };
     if (key === 'CTE Index') return { reads: this.sharedNames.get(text) ?? `cte_${this.numbers.of(key, text)}` };
     if (key === 'Delim Index') return { delim: String(this.numbers.of(key, text)) };
@@ -82,12 +88,6 @@ class TreeReader {
     return unique;
   }
 
-  private tableName(qualified: string): string {
-    const prefix = [this.database, quoteName(this.database)].find((name) => qualified.startsWith(`${name}.`));
-    const name = prefix === undefined ? qualified : qualified.slice(prefix.length + 1).replace(/^main\./, '');
-    return name.replace(/"((?:[^"]|"")*)"/g, (_, quoted: string) => quoted.replaceAll('""', '"'));
-  }
-
   private renumbered(text: string): string {
     return outsideLiterals(text, (part) =>
       part.replace(GENERATED, (_, stem: string, counter: string) => `${stem}${this.numbers.of(stem, counter)}`),
@@ -97,18 +97,3 @@ class TreeReader {
 
 export const duckdbTree = (json: string, database: string): PlanNode =>
   new TreeReader(database).read(at(JSON.parse(json) as ExplainNode[], 0));
-
-interface ProfiledNode {
-  readonly intermediate_rows: number;
-  readonly rows_scanned?: number;
-  readonly children?: readonly ProfiledNode[];
-}
-
-/** From EXPLAIN (ANALYZE, FORMAT JSON), which has no operators where the statistics alone gave the answer. */
-export function duckdbCounts(json: string): Counts {
-  const flatten = (node: ProfiledNode): ProfiledNode[] => [node, ...(node.children ?? []).flatMap(flatten)];
-  const nodes = ((JSON.parse(json) as { operator?: ProfiledNode[] }).operator ?? []).flatMap(flatten);
-  const total = (key: 'rows_scanned' | 'intermediate_rows'): number =>
-    nodes.reduce((sum, node) => sum + (node[key] ?? 0), 0);
-  return { evaluations: {}, work: { rowsScanned: total('rows_scanned'), rowsProduced: total('intermediate_rows') } };
-}

@@ -4,7 +4,6 @@ import { quoteText } from '../common/quote.js';
 import { asPostgresText, typeFromSpelling, type NestedText } from '../common/table-rows.js';
 import type { Evaluation } from '../engine.js';
 import { DuckdbError, type DuckdbDatabase } from './duckdb-database.js';
-import { duckdbCounts } from './duckdb-tree.js';
 
 // The parenthesized form keeps a case from adding options, such as ANALYZE, of its own.
 const EXPLAIN = 'explain (format json) ';
@@ -46,7 +45,7 @@ function textOf(value: DuckDBValue, isList: boolean): NestedText {
   return 'bytes' in value ? `\\x${Buffer.from(value.bytes).toString('hex')}` : String(value);
 }
 
-export async function runCase(database: DuckdbDatabase, query: DuckdbQuery, counted: boolean): Promise<Evaluation> {
+export async function runCase(database: DuckdbDatabase, query: DuckdbQuery): Promise<Evaluation> {
   const result = await send(database, '', query);
   const types = result.columnTypes().map((type) => typeFromSpelling(String(type)));
   const rows = result
@@ -54,7 +53,10 @@ export async function runCase(database: DuckdbDatabase, query: DuckdbQuery, coun
     .map((row) =>
       types.map((type, column) => asPostgresText(textOf(row[column] ?? null, type.kind === 'array'), type)),
     );
-  const evaluation = { columns: result.columnNames(), rows };
-  if (!counted) return evaluation;
-  return { ...evaluation, counts: duckdbCounts(explainedBy(await send(database, EXPLAIN_ANALYZE, query))) };
+  return { columns: result.columnNames(), rows };
+}
+
+/** Runs the query, and gives its profile as JSON. */
+export async function profileCase(database: DuckdbDatabase, query: DuckdbQuery): Promise<string> {
+  return explainedBy(await send(database, EXPLAIN_ANALYZE, query));
 }

@@ -11,7 +11,7 @@ import { PostgresError, type PostgresSession, type TextResult } from './session.
 
 // The parenthesized form keeps a case from adding options, such as ANALYZE, of its own.
 const EXPLAIN = 'explain (format json, verbose) ';
-const EXPLAIN_ANALYZE = 'explain (format json, analyze, timing off) ';
+const EXPLAIN_ANALYZE = 'explain (format json, verbose, analyze, timing off) ';
 
 const pinnedDay = (days: number): string =>
   new Date(Date.parse(PINNED_DATE) + days * 86_400_000).toISOString().slice(0, PINNED_DATE.length);

@@ -1,4 +1,5 @@
 import type { Attribute, PlanNode } from '../../../src/explain/tree.js';
+import { operatorRowsOf } from '../common/operator-rows.js';
 import { attributesOf, conjunctsOf } from '../common/plan-text.js';
 import type { Counts } from '../engine.js';
 import { isCrossProduct } from './cross-product.js';
@@ -25,9 +26,16 @@ function unusual(node: ExplainNode, property: string, usual?: string): string | 
   return value === usual ? undefined : value?.toLowerCase();
 }
 
-function sourceAttributes(node: ExplainNode, ancestorsOf: Ancestors): Record<string, Attribute | undefined> {
+const operatorOf = (node: ExplainNode): string =>
+  OPERATORS[`${node['Node Type']} ${textOf(node, 'Strategy')}`] ?? node['Node Type'];
+
+function tableOf(node: ExplainNode): string | undefined {
   const relation = textOf(node, 'Relation Name');
-  const table = relation && shortName(textOf(node, 'Schema') ?? 'public', relation);
+  return relation && shortName(textOf(node, 'Schema') ?? 'public', relation);
+}
+
+function sourceAttributes(node: ExplainNode, ancestorsOf: Ancestors): Record<string, Attribute | undefined> {
+  const [relation, table] = [textOf(node, 'Relation Name'), tableOf(node)];
   const [alias, cte] = [textOf(node, 'Alias'), textOf(node, 'CTE Name')];
   return {
     table,
@@ -69,7 +77,7 @@ function nodeOf(node: ExplainNode, ancestorsOf: Ancestors): PlanNode {
   const subplan = textOf(node, 'Subplan Name');
   const cte = subplan?.match(/^CTE (.*)$/s)?.[1];
   return {
-    operator: OPERATORS[`${node['Node Type']} ${textOf(node, 'Strategy')}`] ?? node['Node Type'],
+    operator: operatorOf(node),
     attributes: attributesOf({
       defines: cte,
       subplan: cte === undefined ? subplan : undefined,
@@ -96,5 +104,14 @@ export function postgresCounts(root: ExplainNode): Counts {
   const nodes = explainNodes(root);
   const scans = nodes.filter((node) => 'Relation Name' in node);
   const rowsScanned = total(scans, 'Actual Rows', 'Rows Removed by Filter', 'Rows Removed by Index Recheck');
-  return { evaluations: {}, work: { rowsScanned, rowsProduced: total(nodes, 'Actual Rows') } };
+  const operators = nodes.map((node) => ({
+    operator: operatorOf(node),
+    table: tableOf(node),
+    rows: total([node], 'Actual Rows'),
+  }));
+  return {
+    evaluations: {},
+    work: { rowsScanned, rowsProduced: total(nodes, 'Actual Rows') },
+    ...operatorRowsOf(operators),
+  };
 }

@@ -1,4 +1,5 @@
 import { expect, it } from 'vitest';
+import { nodesOf } from '../../policy/plan-facts.js';
 import { failureText, type OpenSuite } from './open-suite.js';
 
 /** Every engine takes this schema as written. */
@@ -88,6 +89,17 @@ export function itKeepsTheContract(suite: OpenSuite): void {
     const { work } = (await planned.evaluate!()).counts!;
     expect(work.rowsScanned).toBe(3);
     expect(work.rowsProduced).toBeGreaterThanOrEqual(2);
+  });
+
+  it('counts the rows of each operator, under the name that the plan gives it', async () => {
+    const planned = await suite.plan('select body, tag from notes join tags using (id) order by body limit 5');
+    const { work, operatorRows = {} } = (await planned.evaluate!()).counts!;
+    const labels = Object.keys(operatorRows);
+    const rowsOf = (pattern: RegExp) => operatorRows[labels.find((label) => pattern.test(label))!];
+    expect([rowsOf(/join|loop/i), rowsOf(/scan on tags$/i)]).toEqual([2, 2]);
+    expect(Object.values(operatorRows).reduce((sum, rows) => sum + rows)).toBe(work.rowsProduced);
+    const inPlan = nodesOf(planned.tree).map(({ operator }) => operator);
+    expect(inPlan).toEqual(expect.arrayContaining(labels.map((label) => label.replace(/ (on |#).*/, ''))));
   });
 
   it('digests only the tables that a case reads', async () => {

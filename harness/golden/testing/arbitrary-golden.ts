@@ -35,11 +35,16 @@ const work = fc.record(
   { requiredKeys: ['rowsScanned', 'rowsProduced'] },
 );
 
+const operatorRows = recordOf(fc.nat()).filter((rows) => Object.keys(rows).length > 0);
+
 export const arbitraryGolden: fc.Arbitrary<Golden> = fc.record(
   {
     plan: node,
     invalid: awkwardText,
-    counts: fc.record({ evaluations: recordOf(fc.nat()), work }),
+    counts: fc.record(
+      { evaluations: recordOf(fc.nat()), work, operatorRows },
+      { requiredKeys: ['evaluations', 'work'] },
+    ),
     provenance: recordOf(awkwardText),
   },
   { requiredKeys: ['plan', 'provenance'] },

@@ -61,11 +61,12 @@ function stepper(steps: NonNullable<CaseResult['steps']>): Markup {
   );
 }
 
-function figuresOf({ work, evaluations }: Counts): Map<string, number> {
+function figuresOf({ work, evaluations, operatorRows = {} }: Counts): Map<string, number> {
   const totals = MEASURES.flatMap(([key, name]) => (work[key] === undefined ? [] : [[name, work[key]] as const]));
   return new Map([
     ...totals,
     ...Object.entries(evaluations).map(([name, count]) => [`evaluations of ${name}`, count] as const),
+    ...Object.entries(operatorRows).map(([label, rows]) => [`rows from ${label}`, rows] as const),
   ]);
 }
 

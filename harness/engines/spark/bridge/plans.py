@@ -43,6 +43,10 @@ def fields_of(node, kind):
     return _fields[kind]
 
 
+def operator_of(node, kind):
+    return "FileScan" if kind == "FileSourceScanExec" else node.nodeName().split(" ")[0]
+
+
 def table_name(qualified):
     return re.sub(r"^(spark_catalog\.)?(default\.)?", "", qualified)
 
@@ -116,7 +120,7 @@ class TreeReader:
             return self.read(node.child())
         if kind == "AdaptiveSparkPlanExec":
             return self.read(node.initialPlan())
-        operator = "FileScan" if kind == "FileSourceScanExec" else node.nodeName().split(" ")[0]
+        operator = operator_of(node, kind)
         if kind in ("ReusedExchangeExec", "ReusedSubqueryExec", "CTERelationRef"):
             return {"operator": operator, "attributes": self.reference(node, kind)}
         tree = {"operator": operator, "attributes": attributes_of(node, kind)}
@@ -137,21 +141,3 @@ class TreeReader:
         logical = optional(node.logicalLink()) if "Exec" in class_name(node) else node
         rows = logical and texts(logical.stats().rowCount().toList())
         return {"rows": float(rows[0])} if rows else {}
-
-
-def walk(node):
-    yield node
-    for child in items(node.children()) + items(node.subqueries()):
-        yield from walk(child)
-
-
-def counts_of(executed):
-    """Of a plan that has run. A reused exchange or subquery is a leaf, and so counts once."""
-    scanned = produced = 0
-    for node in walk(executed):
-        kind = class_name(node)
-        metric = None if kind in TRANSPARENT or kind.startswith("Reused") else optional(node.metrics().get("numOutputRows"))
-        rows = metric.value() if metric else 0
-        produced += rows
-        scanned += rows if table_of(node, kind) else 0
-    return {"rowsScanned": scanned, "rowsProduced": produced}

@@ -5,8 +5,9 @@ import re
 import shutil
 import sys
 
+from counts import counts_of
 from jvm import id_setter
-from plans import TreeReader, counts_of
+from plans import TreeReader
 from pyspark.sql import SparkSession
 from rules import Rules
 from tables import Tables, to_text
@@ -107,7 +108,7 @@ class Session:
             "rows": [list(row) for row in printed.collect()],
         }
         if request["counts"]:
-            reply["counts"] = counts_of(printed._jdf.queryExecution().executedPlan())
+            reply["counts"] = counts_of(self._query(request))
         return reply
 
     def is_alive(self):
