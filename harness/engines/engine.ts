@@ -23,6 +23,10 @@ export interface Engine {
   readonly defaultReview: readonly string[];
   /** Rules without which ordinary queries do not finish. `verify` keeps them on in its least optimized plan. */
   readonly essentialRules?: readonly string[];
+  /** Every table that a plan can scan, as plans name it. Absent when the engine cannot list them. */
+  readonly tables?: readonly string[];
+  /** What the user should know of the whole run, such as that a setting has no effect. */
+  readonly notes?: readonly string[];
   /** Every name that its evaluation counts can hold. Absent when the engine cannot list them. */
   countedNames?(): ReadonlySet<string>;
   /** Plans with exactly these rules on. The required ones are always among them. */

@@ -86,8 +86,13 @@ function unmetCounts(
   const counted = new Map(Object.entries(evaluation.counts.evaluations));
   return expected.flatMap(([name, count]) => {
     const actual = counted.get(name) ?? 0;
-    if (actual === count) return [];
     const hint = counted.has(name) ? '' : didYouMean(name, counted.keys());
+    // Where the names could not be checked, a misspelled one would meet a count of 0.
+    if (count === 0 && !counted.has(name) && !engine.countedNames) {
+      const reason = `the ${engine.name} engine gave no count for "${name}", not even 0`;
+      throw new InputError(`expect.evaluations cannot be checked: ${reason}.${hint}`, testCase.span);
+    }
+    if (actual === count) return [];
     return [
       `wrong count for ${name} in "${variant}": expected ${count} evaluations, counted ${actual}${hint && `.${hint}`}`,
     ];

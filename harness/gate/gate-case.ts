@@ -17,6 +17,10 @@ interface Judged {
 
 async function judgeVariants(session: Session, testCase: Case, noEval: boolean): Promise<Judged[]> {
   checkExpectationNames(session, testCase);
+  if (testCase.policies) {
+    const { checkPolicyTables } = await import('../policy/policy-tables.js');
+    checkPolicyTables(testCase.policies, session.engine, () => testCase.span);
+  }
   const attempts = await attemptCase(session, testCase, (planned) => !noEval && planned.counted);
   const disagreement = await disagreementIn(attempts);
   const judged: Judged[] = [];

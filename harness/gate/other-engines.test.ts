@@ -46,6 +46,13 @@ test.each([
   expect((await suiteWith(`sql: select 1\nexpect: ${expectation}`).json('update')).cases).toMatchObject([{ status }]);
 });
 
+test('says that the tables in a policy went unchecked, where the engine lists none', async () => {
+  const suite = suiteWith('sql: select 1\npolicies: { require-index: [{ table: orders }] }');
+  expect((await suite.json('update')).notes).toContainEqual(expect.stringContaining('lists no tables'));
+  suite.edit('engine.mjs', (engine) => engine.replace("version: '1',", "version: '1', tables: ['order'],"));
+  expect(await suite.json('check')).toMatchObject({ cases: [{ status: 'error' }], notes: [] });
+});
+
 function isRunning(pid: number): boolean {
   try {
     return process.kill(pid, 0);

@@ -2,6 +2,7 @@ import { availableParallelism } from 'node:os';
 import { groupBy, partition } from '../../src/plan/collections.js';
 import type { GoldenKey } from '../golden/golden-path.js';
 import { digestOf } from '../suite/digest.js';
+import { notesOn } from './notes.js';
 import { findOrphans, pruneOrphan } from './orphans.js';
 import { exitCodeOf, sortedById, type CaseResult, type Report } from './report.js';
 import { failEveryVariant, runCase } from './run-case.js';
@@ -48,16 +49,6 @@ export function settleOrphans(session: Session, { command, prune }: Task): Lefto
   return { orphans: names(kept), ...(prune && { pruned: names(pruned) }) };
 }
 
-function notesOn({ config, engine }: Session, task: Task, cases: readonly CaseResult[]): string[] {
-  if (task.noEval) return ['Counts were not compared, because of --no-eval.'];
-  const planned = cases.some(({ status }) => status !== 'error' && status !== 'invalid');
-  if (!planned || cases.some(({ counts }) => counts)) return [];
-  const lacksData = config.engine.name === 'builtin' && config.data === undefined;
-  return [
-    lacksData ? 'There are no counts, because the suite has no data.' : `The ${engine.name} engine gave no counts.`,
-  ];
-}
-
 function acceptCommand(options: SessionOptions, { noEval }: Task): string[] {
   const words = (flag: 'config' | 'golden' | 'engine' | 'variant' | 'enable' | 'disable'): string[] =>
     [options[flag] ?? []].flat().flatMap((value) => [`--${flag}`, value]);
@@ -91,7 +82,7 @@ export async function reportOn(
     engine: { name: engine.name, version: engine.version },
     cases,
     ...leftovers,
-    notes: notesOn(session, task, cases),
+    notes: await notesOn(session, task, cases),
     ...(task.command !== 'run' && { accept: acceptCommand(options, task) }),
     ...(options.patterns?.length && { patterns: options.patterns }),
     ...shardTag(session, task),

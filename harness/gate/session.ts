@@ -73,6 +73,10 @@ export async function openPlanner(config: Config, options: SessionOptions): Prom
     const overrides = { enable: options.enable ?? [], disable: options.disable ?? [] };
     checkSwitches(engine, overrides, 'the command line');
     const allVariants = variantsOf(config, engine);
+    if (config.policies) {
+      const { checkPolicyTables } = await import('../policy/policy-tables.js');
+      checkPolicyTables(config.policies, engine, (path) => config.spanAt(['policies', ...path]));
+    }
     const rulesFor = (testCase: Case, variant: Variant): ReadonlySet<string> => {
       checkSwitches(engine, testCase, `case ${testCase.id}`, testCase.span);
       return switched(switched(variant.rules, testCase), overrides);

@@ -31,7 +31,11 @@ test.each([
   ['', ['--enable', 'push-filters', '--disable', 'push-filters'], 'both enabled and disabled'],
   ['', ['--variant', 'of'], 'there is no variant "of". The variants are on, off, none. Did you mean'],
   ['review: []', ['--variant', 'off'], 'there is no variant "off"'],
-  ['review: [share-subplan]', [], 'Did you mean "share-subplans"?'],
+  [
+    'review: [share-subplan]',
+    [],
+    'planlock.yaml:1:9: review: the builtin engine has no rule "share-subplan". Did you mean "share-subplans"?',
+  ],
   ['variants: { a: { enable: [nope] } }', ['--variant', 'none'], 'has no rule "nope"'],
 ])('config %j with %j is refused', async (config, flags, message) => {
   const result = await smallSuite({ 'planlock.yaml': config }).run('check', ...flags);

@@ -43,7 +43,7 @@ function reviewPair(config: Config, engine: RuleList): Record<string, RuleSwitch
   const review = config.review ?? engine.defaultReview;
   const on = { enable: review, disable: [] };
   const off = { enable: [], disable: review };
-  checkSwitches(engine, off, '"review" in the config');
+  checkSwitches(engine, off, 'review', config.spanAt(['review']));
   return review.length === 0 ? { on } : { on, off };
 }
 
@@ -52,7 +52,7 @@ export function variantsOf(config: Config, engine: RuleList): Variant[] {
   const rulesIn = (...states: RuleInfo['state'][]): Set<string> =>
     new Set(engine.rules.filter(({ state }) => states.includes(state)).map(({ name }) => name));
   const configured = Object.entries(config.variants ?? reviewPair(config, engine)).map(([name, switches]) => {
-    checkSwitches(engine, switches, `variant "${name}" in the config`);
+    checkSwitches(engine, switches, `variant "${name}"`, config.spanAt(['variants', name]));
     return { name, rules: switched(rulesIn('required', 'default'), switches) };
   });
   return [...configured, { name: NONE, rules: rulesIn('required') }];

@@ -116,6 +116,29 @@ describe('policies in the gate', () => {
     });
   });
 
+  it.each([
+    [
+      'forbid: [{ operator: Scan, tables: [t, order] }]',
+      '3:42: policies: there is no table "order". Did you mean "orders"?',
+    ],
+    ['allow: [{ operator: Scan, tables: [sales.t] }]', '3:38: policies: there is no table "sales.t".'],
+    ['require-index: [{ table: recent }]', '3:28: policies: there is no table "recent". For a view,'],
+  ])('refuses a table that no plan can scan: %s', async (policy, message) => {
+    const schema = `${files['schema.sql']} create table orders (id int); create view recent as table orders;`;
+    const suite = scratchSuite({
+      ...files,
+      'schema.sql': schema,
+      'planlock.yaml': `review: []\npolicies:\n  ${policy}`,
+    });
+    expect(await suite.run('update')).toMatchObject({ exitCode: 2, stderr: expect.stringContaining(message) });
+
+    suite.write({ 'planlock.yaml': 'review: []', 'queries/r.yaml': `sql: select 1\npolicies:\n  ${policy}` });
+    expect((await suite.json('update')).cases).toMatchObject([
+      { status: 'written' },
+      { status: 'error', message: expect.stringContaining('there is no table') },
+    ]);
+  });
+
   it('refuses a misspelled operator', async () => {
     const { exitCode, stderr } = await scratchSuite(
       suiteFiles({ policies: { forbid: ['sequental-scan'] } }, files),

@@ -1,4 +1,5 @@
 import type { Dialect } from '../../src/catalog/catalog.js';
+import type { DocumentPath, Span } from '../../src/plan/source.js';
 import type { EngineSettings } from '../engines/engine-settings.js';
 import type { Policies } from '../policy/policy-schema.js';
 
@@ -7,7 +8,7 @@ export interface RuleSwitches {
   readonly disable: readonly string[];
 }
 
-/** planlock.yaml with its defaults filled in and its paths absolute. Plain data, so that a worker can be sent it. */
+/** planlock.yaml with its defaults filled in and its paths absolute. */
 export interface Config {
   readonly file: string;
   /** Messages show paths relative to this. */
@@ -30,4 +31,6 @@ export interface Config {
   readonly estimates: { readonly tolerance: number };
   /** `work` bounds the built-in evaluator; `timeout` is the seconds that another engine gets for a case. */
   readonly limits: { readonly work: number; readonly timeout: number };
+  /** Where a value is written, for an error that only an open engine can find. */
+  spanAt(path: DocumentPath): Span;
 }

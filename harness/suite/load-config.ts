@@ -112,6 +112,7 @@ function configFrom(path: string, source: Source, options: ConfigOptions): Confi
     policies: written.policies,
     estimates: { tolerance: 0.2, ...written.estimates },
     limits: { work: LIMITS.work, timeout: 60, ...written.limits },
+    spanAt: (where) => document.spanAt(where),
   };
 }
 

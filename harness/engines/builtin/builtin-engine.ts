@@ -48,6 +48,10 @@ export class BuiltinEngine implements Engine {
     this.validate = config.validation.enabled ? validatorFor(toolkit.checks) : undefined;
   }
 
+  get tables(): string[] {
+    return [...this.catalog.tables.values()].map(({ name }) => name);
+  }
+
   countedNames(): ReadonlySet<string> {
     return new Set([...this.catalog.functions.names(), ...COUNTED_FORMS]);
   }

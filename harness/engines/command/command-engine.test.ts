@@ -104,6 +104,12 @@ it('passes on a YAML plan, and stores counts on request', async () => {
   expect((await suite.json('run', 'b')).cases).toMatchObject([{ columns: ['a'], rows: [['1'], [null]] }]);
 });
 
+it('does not take a name that the program never counts for a count of 0', async () => {
+  const files = { 'queries/p.yaml': 'sql: select 1\nexpect: { evaluations: { ff: { on: 0 } } }' };
+  const { cases } = await unruly('', { engine: { ...ENGINE, counts: true } }, files).json('update', 'p');
+  expect(cases).toMatchObject([{ status: 'error', message: expect.stringContaining('no count for "ff", not even 0') }]);
+});
+
 it('says that a program is missing', async () => {
   const { exitCode, stderr } = await unruly('', {
     engine: { name: 'command', command: ['planlock-no-such-program'] },

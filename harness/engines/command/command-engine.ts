@@ -76,6 +76,7 @@ async function open(config: Config, settings: SettingsOf<'command'>, redact: Red
     name: 'command',
     version: redact(greeting.version),
     rules: greeting.rules,
+    tables: greeting.tables,
     defaultReview: [],
     async plan(testCase, rules) {
       const askAboutCase = askAbout(program, testCase, bodyOf(testCase, greeting, config), rules);

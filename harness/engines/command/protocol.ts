@@ -27,6 +27,7 @@ const rule = v.object({
 export const startReply = v.object({
   version: name,
   rules: v.optional(v.array(rule), []),
+  tables: v.optional(v.array(name)),
   accepts: v.optional(v.array(v.picklist(['sql', 'plan', 'substrait'])), ['sql']),
   runs: v.optional(v.boolean(), false),
 });

@@ -3,6 +3,7 @@ import type { TableFiles } from '../common/table-files.js';
 import type { SchemaObject } from '../common/input-digests.js';
 import type { RuleInfo } from '../engine.js';
 import type { DuckdbDatabase } from './duckdb-database.js';
+import { tableName } from './duckdb-tree.js';
 import { shortName } from './load-data.js';
 import { describeOptimizer } from './optimizer-descriptions.js';
 
@@ -16,10 +17,12 @@ interface DuckdbCatalog {
   readonly rules: readonly RuleInfo[];
   /** Whether there are tables, and none has a row. */
   readonly empty: boolean;
+  readonly tables: readonly string[];
   readonly objects: readonly SchemaObject[];
 }
 
 interface Entry {
+  readonly database: string;
   readonly schema: string;
   readonly name: string;
   readonly definition: string;
@@ -28,14 +31,14 @@ interface Entry {
 }
 
 const ENTRIES = `
-  select * exclude (database_name) from (
-    select database_name, schema_name as schema, table_name as name, estimated_size::varchar as size,
+  select * from (
+    select database_name as database, schema_name as schema, table_name as name, estimated_size::varchar as size,
       concat(sql, (select string_agg(i.sql order by i.sql) from duckdb_indexes() i where i.table_oid = t.table_oid)) as definition
     from duckdb_tables() t
     union all select database_name, schema_name, view_name, null, sql from duckdb_views() where not internal
     union all select database_name, schema_name, function_name, null, concat(parameters::varchar, macro_definition)
     from duckdb_functions() where not internal and macro_definition is not null)
-  where database_name <> 'temp'`;
+  where database <> 'temp'`;
 
 const SESSION = `
   select ltrim(version(), 'v') as version, current_database() as database, current_setting('disabled_optimizers') as disabled`;
@@ -63,6 +66,9 @@ export async function readCatalog(database: DuckdbDatabase, data: TableFiles | u
     description: describeOptimizer(name),
     state: off.includes(name) ? 'opt-in' : 'default',
   }));
+  const tables = entries
+    .filter(({ size }) => size !== null)
+    .map((entry) => tableName([entry.database, entry.schema, entry.name].join('.'), session.database));
   const objects = entries.map((entry) => objectOf(entry, data));
-  return { version: session.version, database: session.database, rules, empty, objects };
+  return { version: session.version, database: session.database, rules, empty, tables, objects };
 }

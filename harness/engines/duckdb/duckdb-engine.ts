@@ -54,6 +54,7 @@ async function open(config: Config, settings: SettingsOf<'duckdb'>, redact: Reda
     name: 'duckdb',
     version: catalog.version,
     rules: catalog.rules,
+    tables: catalog.tables,
     defaultReview: [],
     essentialRules: JOIN_RULES,
     async plan(testCase, rules) {

@@ -5,7 +5,7 @@ import type { RuleInfo } from '../engine.js';
 import { selectObjects, shortName, USER_SCHEMA, type PostgresSession } from './session.js';
 
 interface CatalogObject {
-  readonly kind: 'relation' | 'function';
+  readonly kind: 'table' | 'view' | 'function';
   readonly oid: string;
   readonly schema: string;
   readonly name: string;
@@ -36,7 +36,7 @@ const SETTINGS = `
   order by name collate "C"`;
 
 const OBJECTS = `
-  select 'relation' as kind, c.oid, n.nspname as schema, c.relname as name,
+  select case c.relkind when 'v' then 'view' else 'table' end as kind, c.oid, n.nspname as schema, c.relname as name,
     (select json_agg(json_build_array(pn.nspname, p.relname) order by a.depth)
      from pg_partition_ancestors(c.oid) with ordinality a (oid, depth)
      join pg_class p on p.oid = a.oid join pg_namespace pn on pn.oid = p.relnamespace
@@ -90,9 +90,12 @@ export async function readCatalog(session: PostgresSession): Promise<PostgresCat
 
 /** A table's statistics stand for its data, since they are all that the planner sees of it. */
 export async function describeObject(session: PostgresSession, { kind, oid }: CatalogObject): Promise<Description> {
-  const [description] = await selectObjects<Description>(session, kind === 'relation' ? RELATION : FUNCTION, [oid]);
+  const [description] = await selectObjects<Description>(session, kind === 'function' ? FUNCTION : RELATION, [oid]);
   return description ?? { definition: '' };
 }
+
+export const tablesIn = ({ objects }: PostgresCatalog): string[] =>
+  objects.filter(({ kind }) => kind === 'table').map(({ schema, name }) => shortName(schema, name));
 
 export function ancestorsByTable({ objects }: PostgresCatalog): ReadonlyMap<string, readonly string[]> {
   return new Map(

@@ -6,7 +6,7 @@ import { openRedacted, redactorFor } from '../common/secrets.js';
 import type { SettingsOf } from '../engine-settings.js';
 import type { Engine } from '../engine.js';
 import { explainCase, runCase } from './explain-case.js';
-import { ancestorsByTable, describeObject, readCatalog } from './postgres-catalog.js';
+import { ancestorsByTable, describeObject, readCatalog, tablesIn } from './postgres-catalog.js';
 import { postgresTree } from './postgres-tree.js';
 import { readOnly, timeoutSetting } from './read-only.js';
 import type { PostgresSession, Settings } from './session.js';
@@ -33,6 +33,7 @@ async function open(config: Config, settings: SettingsOf<'postgres'>): Promise<E
     name: 'postgres',
     version: catalog.version,
     rules: catalog.rules,
+    tables: tablesIn(catalog),
     defaultReview: [],
     async plan(testCase, rules) {
       const sql = sqlOf(testCase, 'postgres', 'postgres');

@@ -15,7 +15,8 @@ import { EngineError } from '../engine.js';
 import { withPinnedClock } from './pin-clock.js';
 import { FIRST_IDS } from './spark-tree.js';
 
-const sparkGreeting = v.object({ ...startReply.entries, ownsCatalog: v.boolean() });
+const sparkGreeting = v.object({ ...startReply.entries, ownsCatalog: v.boolean(), knownSettings: v.array(v.string()) });
+const namesReply = v.object({ tables: v.array(v.string()) });
 const emptyReply = v.object({});
 const tablesReply = v.object({
   tables: v.array(
@@ -82,5 +83,6 @@ export async function prepareSession(
       await applyStatement(bridge, statement);
   }
   if (data) await loadData(bridge, data);
-  return greeting;
+  const { tables } = await ask(bridge, { request: 'names' }, namesReply, ({ message }) => new EngineError(message));
+  return { ...greeting, tables };
 }

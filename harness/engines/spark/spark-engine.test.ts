@@ -27,7 +27,11 @@ describe.skipIf(!python)('Spark', () => {
     master: 'local[2]',
     counts: true,
     switches: ['spark.sql.join.preferSortMergeJoin', 'spark.sql.cbo.enabled'],
-    settings: { 'spark.store.password': PASSWORD },
+    settings: {
+      'spark.store.password': PASSWORD,
+      'spark.sql.cbo.enable': true,
+      'spark.sql.planChangeValidation': true,
+    },
   };
   const suite = sharedSuite(() => ({ engine, dialect: 'spark', data: 'data' }), {
     'schema.sql': SCHEMA,
@@ -45,6 +49,12 @@ describe.skipIf(!python)('Spark', () => {
       'spark.sql.join.preferSortMergeJoin': 'default',
       'spark.sql.cbo.enabled': 'opt-in',
     });
+  });
+
+  it('points out a setting that Spark would ignore', () => {
+    expect(suite.engine.notes).toEqual([
+      expect.stringMatching(/no setting spark.sql.cbo.enable,.*"spark.sql.cbo.enabled"/),
+    ]);
   });
 
   it('switches a rule off, and says which fired', async () => {

@@ -16,6 +16,7 @@ import type { Engine, Evaluation } from '../engine.js';
 import { withPinnedClock } from './pin-clock.js';
 import { prepareSession } from './prepare-session.js';
 import { sparkTree } from './spark-tree.js';
+import { notesOnUnknownSettings } from './unknown-settings.js';
 
 /** Without these, tables that WHERE joins are multiplied. */
 const JOIN_RULES = ['BooleanSimplification', 'PushDownPredicates', 'ReorderJoin'];
@@ -53,12 +54,14 @@ async function open(config: Config, settings: SettingsOf<'spark'>, redact: Redac
     start: () => new Program(launchOf(config, settings, redact)),
     prepare: (program) => prepareSession(program, config, settings, data),
   });
-  const { version, rules: allRules, ownsCatalog } = await bridge.open();
+  const { version, rules: allRules, tables, ownsCatalog, knownSettings } = await bridge.open();
 
   return {
     name: 'spark',
     version,
     rules: allRules,
+    tables,
+    notes: notesOnUnknownSettings(Object.keys(settings.settings ?? {}), knownSettings.toSorted()),
     defaultReview: [],
     essentialRules: JOIN_RULES,
     async plan(testCase, rules) {

@@ -5,7 +5,8 @@ import { failureText, type OpenSuite } from './open-suite.js';
 /** Every engine takes this schema as written. */
 export const NOTES_SCHEMA = `
   create table notes (id integer not null, body varchar(20), price decimal(7,2), day date, done boolean);
-  create table tags (id integer not null, tag varchar(20));`;
+  create table tags (id integer not null, tag varchar(20));
+  create view red_tags as select id from tags where tag = 'red';`;
 
 export const NOTES_DATA = {
   'data/notes.csv':
@@ -75,6 +76,11 @@ export function itKeepsTheContract(suite: OpenSuite): void {
     const first = await suite.plan(sql);
     await suite.plan('select tag, count(*) from tags join notes using (id) group by tag');
     expect((await suite.plan(sql)).tree).toEqual(first.tree);
+  });
+
+  it('lists its tables as plans name them, without the views', () => {
+    expect(suite.engine.tables).toEqual(expect.arrayContaining(['notes', 'tags']));
+    expect(suite.engine.tables).not.toContain('red_tags');
   });
 
   it('tells a cross product from a join', async () => {

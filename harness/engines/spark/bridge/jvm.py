@@ -21,6 +21,12 @@ def class_name(value):
     return value.getClass().getSimpleName()
 
 
+def known_settings(spark):
+    """The names of the settings that the classes loaded so far declare, internal ones included."""
+    entries = getattr(getattr(spark._jvm.org.apache.spark.internal.config, "ConfigEntry$"), "MODULE$")
+    return spark._jvm.java.lang.String.join(SEPARATOR, entries.knownConfigs().keySet()).split(SEPARATOR)
+
+
 def id_setter(spark):
     """A function that sets Spark's counter of expression ids.
 

@@ -6,7 +6,7 @@ import shutil
 import sys
 
 from counts import counts_of
-from jvm import id_setter
+from jvm import id_setter, known_settings
 from plans import TreeReader
 from pyspark.sql import SparkSession
 from rules import Rules
@@ -75,11 +75,19 @@ class Session:
         self.set_next_id(settings["setupIds"])
 
     def start(self, _request):
-        return {"version": self.spark.version, "rules": self.rules.listing, "ownsCatalog": self._owns_catalog()}
+        return {
+            "version": self.spark.version,
+            "rules": self.rules.listing,
+            "ownsCatalog": self._owns_catalog(),
+            "knownSettings": known_settings(self.spark),
+        }
 
     def execute(self, request):
         self.spark.sql(request["sql"])
         return {}
+
+    def names(self, _request):
+        return {"tables": self.catalog.names()}
 
     def tables(self, _request):
         return {"tables": list(self.catalog.loadable())}

@@ -40,17 +40,25 @@ class Tables:
         self.catalog = spark._jsparkSession.sessionState().catalog()
         self.digests = {}
 
-    def loadable(self):
-        """Only tables kept in the scratch folder: one with a LOCATION of its own holds the user's files."""
+    def stored(self):
         for database in texts(self.catalog.listDatabases()):
             for identifier in items(self.catalog.listTables(database, "*", False)):
                 table = self.catalog.getTableMetadata(identifier)
-                location = optional(table.storage().locationUri())
-                if location and os.path.basename(self.scratch) in location.getPath().split("/"):
-                    target = quoted(database, identifier.table())
-                    fields = self.spark.table(target).schema.fields
-                    columns = [{"name": field.name, "type": field.dataType.simpleString()} for field in fields]
-                    yield {"name": table_name(table.qualifiedName()), "target": target, "columns": columns}
+                if table.tableType().name() != "VIEW":
+                    yield table
+
+    def names(self):
+        return [table_name(table.qualifiedName()) for table in self.stored()]
+
+    def loadable(self):
+        """Only tables kept in the scratch folder: one with a LOCATION of its own holds the user's files."""
+        for table in self.stored():
+            location = optional(table.storage().locationUri())
+            if location and os.path.basename(self.scratch) in location.getPath().split("/"):
+                target = quoted(table.database(), table.identifier().table())
+                fields = self.spark.table(target).schema.fields
+                columns = [{"name": field.name, "type": field.dataType.simpleString()} for field in fields]
+                yield {"name": table_name(table.qualifiedName()), "target": target, "columns": columns}
 
     def load(self, name, target, rows, analyze):
         lines = "\n".join(json.dumps(dict(enumerate(row))) for row in rows).encode()
