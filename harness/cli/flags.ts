@@ -75,6 +75,7 @@ export const FLAGS = {
   plansOnly: switchFlag('--no-eval', 'no effect: this command never evaluates'),
   output: textFlag('--output <file>', 'write to this file in place of stdout'),
   jobs: integerFlag('--jobs <n>', 'worker threads (default: more than one only for a large suite)'),
+  jobsOnRequest: integerFlag('--jobs <n>', 'worker threads (default: 1)'),
   shard: valueFlag<Shard>('--shard <i/n>', 'only the i-th of n parts of the suite', parseShard),
 };
 

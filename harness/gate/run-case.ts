@@ -5,7 +5,6 @@ import { failureOf } from './failure.js';
 import { gateCase } from './gate-case.js';
 import type { CaseResult } from './report.js';
 import type { Planner, Session } from './session.js';
-import { heedSignals } from './signals.js';
 import type { Task } from './task.js';
 
 /** The same error in each selected variant. */
@@ -25,7 +24,5 @@ export async function runCase(
     return await (task.command === 'run' ? evaluateCase(session, testCase) : gateCase(session, testCase, task, only));
   } catch (error) {
     return failEveryVariant(session, testCase.id, error, testCase.span);
-  } finally {
-    await heedSignals();
   }
 }

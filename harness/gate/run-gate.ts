@@ -2,12 +2,14 @@ import { availableParallelism } from 'node:os';
 import { groupBy, partition } from '../../src/plan/collections.js';
 import type { GoldenKey } from '../golden/golden-path.js';
 import { digestOf } from '../suite/digest.js';
+import { mapCases, type CaseWork } from './map-cases.js';
 import { notesOn } from './notes.js';
 import { findOrphans, pruneOrphan } from './orphans.js';
 import { exitCodeOf, sortedById, type CaseResult, type Report } from './report.js';
 import { failEveryVariant, runCase } from './run-case.js';
 import { idsIn } from './selection.js';
 import type { Session, SessionOptions } from './session.js';
+import { heedSignals } from './signals.js';
 import type { Progress, Task } from './task.js';
 
 /** A worker must load and warm up the optimizer again, which only this many cases pay back. */
@@ -21,15 +23,13 @@ function defaultJobs({ config, corpus }: Session): number {
 }
 
 async function runCases(session: Session, task: Task, progress?: Progress): Promise<CaseResult[]> {
-  const { cases } = session.corpus;
-  const jobs = Math.min(task.jobs ?? defaultJobs(session), cases.length);
-  if (jobs > 1) return (await import('./run-in-workers.js')).runInWorkers(session, task, jobs, progress);
-  const results: CaseResult[] = [];
-  for (const [index, testCase] of cases.entries()) {
-    results.push(...(await runCase(session, testCase, task)));
-    progress?.(index + 1, cases.length);
-  }
-  return results;
+  const work: CaseWork<CaseResult[]> = {
+    jobs: task.jobs ?? defaultJobs(session),
+    here: (testCase) => runCase(session, testCase, task),
+    inWorker: (pool, batch) => pool.run('runBatch', { ...batch, task }),
+    failed: (id, error) => failEveryVariant(session, id, error),
+  };
+  return (await mapCases(session, work, progress)).flat();
 }
 
 /** The results in a report's order, with their drift in numbered groups. */
@@ -109,6 +109,7 @@ export async function updateGoldens(
   for (const testCase of session.corpus.cases) {
     const variants = keysById.get(testCase.id)?.map(({ variant }) => variant);
     if (variants) results.push(...(await runCase(session, testCase, { command: 'update', noEval }, variants)));
+    await heedSignals();
   }
   return results;
 }

@@ -1,8 +1,8 @@
-import type { CaseResult } from './report.js';
-import { failEveryVariant } from './run-case.js';
+import { InputError } from '../../src/plan/errors.js';
+import type { CaseWork } from './map-cases.js';
 import type { Session } from './session.js';
 import { heedSignals } from './signals.js';
-import type { Progress, Task } from './task.js';
+import type { Progress } from './task.js';
 import { withWorkers } from './worker-pool.js';
 
 /** Enough batches that no worker idles long at the end, but not a message for every case. */
@@ -17,18 +17,21 @@ function batchesOf(ids: readonly string[], jobs: number): string[][] {
 }
 
 /** The results that the session's cases would give in this thread, in the same order. */
-export function runInWorkers(session: Session, task: Task, jobs: number, progress?: Progress): Promise<CaseResult[]> {
-  const { options, surroundings, corpus } = session;
+export function runInWorkers<Result>(
+  { options, surroundings, corpus }: Session,
+  { jobs, inWorker, failed }: CaseWork<Result>,
+  progress?: Progress,
+): Promise<Result[]> {
   const allIds = corpus.cases.map(({ id }) => id);
   let done = 0;
   return withWorkers(jobs, async (pool) => {
-    const runBatch = async (ids: readonly string[]): Promise<CaseResult[]> => {
-      const results = await pool
-        .run('runBatch', { options, surroundings, task, ids })
-        .catch((error: unknown) => ids.flatMap((id) => failEveryVariant(session, id, error)));
+    const runBatch = async (ids: readonly string[]): Promise<Result[]> => {
+      const results = await inWorker(pool, { options, surroundings, ids }).catch((error: unknown) =>
+        ids.map((id) => failed(id, error)),
+      );
       await heedSignals();
       progress?.((done += ids.length), allIds.length);
-      return results;
+      return ids.map((id, index) => results[index] ?? failed(id, new InputError('the case changed during the run')));
     };
     return (await Promise.all(batchesOf(allIds, jobs).map(runBatch))).flat();
   });

@@ -90,3 +90,14 @@ test('workers give the same report and the same goldens as one thread', async ()
   expect(suite.list('many')).toHaveLength(30);
   expect(suite.contents('many')).toEqual(suite.contents('one'));
 });
+
+test.each(['verify', 'impact'])('%s gives the same report in workers, but for its times', async (command) => {
+  const suite = await troubledSuite();
+  const reportWith = async (jobs: string) => {
+    const { stdout } = await spawnCli([command, '--format', 'json', '--jobs', jobs], { cwd: suite.dir }).finished;
+    return JSON.parse(stdout, (key, value) => (key === 'planningMs' ? typeof value : value));
+  };
+  const alone = await reportWith('1');
+  expect(alone.cases?.length ?? alone.caseCount).toBeGreaterThan(10);
+  expect(await reportWith('2')).toEqual(alone);
+});

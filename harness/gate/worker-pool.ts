@@ -2,9 +2,9 @@ import { Tinypool } from 'tinypool';
 import { closeOnSignal } from './signals.js';
 import type * as Worker from './worker.js';
 
-type Job = 'runBatch' | 'runRound';
+type Job = 'runBatch' | 'verifyBatch' | 'measureBatch' | 'runRound';
 
-interface WorkerPool {
+export interface WorkerPool {
   run<Name extends Job>(name: Name, request: Parameters<(typeof Worker)[Name]>[0]): ReturnType<(typeof Worker)[Name]>;
 }
 

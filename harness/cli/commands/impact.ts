@@ -16,6 +16,7 @@ export const command = defineCommand({
     ...SESSION_FLAGS,
     noEval: FLAGS.noEval,
     ...REPORT_FLAGS,
+    jobs: FLAGS.jobsOnRequest,
   },
   examples: [
     'planlock impact',
@@ -23,7 +24,7 @@ export const command = defineCommand({
     'planlock impact --base origin/main --format markdown',
   ],
   async run({ args, flags, io }) {
-    const { rule: rules, base, noEval, format, output, verbose } = flags;
+    const { rule: rules, base, noEval, jobs, format, output, verbose } = flags;
     const options = { ...flags, patterns: args };
     if (base !== undefined) {
       if (rules.length + flags.enable.length + flags.disable.length > 0) {
@@ -36,7 +37,7 @@ export const command = defineCommand({
     }
     if (flags.variant.length > 1) throw new InputError('impact measures one variant at a time.');
     const report = await withSession(options, io, (session) =>
-      withProgress(io, 'Measuring', (progress) => measureImpact(session, { rules, noEval }, progress)),
+      withProgress(io, 'Measuring', (progress) => measureImpact(session, { rules, noEval, jobs }, progress)),
     );
     emit(io, await renderImpact(report, format, { color: usesColor(io, output), verbose }), output);
     return report.exitCode;

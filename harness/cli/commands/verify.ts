@@ -7,11 +7,13 @@ import { withProgress } from '../progress.js';
 
 export const command = defineCommand({
   argument: CASES_ARGUMENT,
-  flags: { ...SESSION_FLAGS, ...REPORT_FLAGS, shard: FLAGS.shard },
+  flags: { ...SESSION_FLAGS, ...REPORT_FLAGS, jobs: FLAGS.jobsOnRequest, shard: FLAGS.shard },
   examples: ['planlock verify', 'planlock verify "sales/*" --enable my-rule'],
   async run({ args, flags, io }) {
     const report = await withSession({ ...flags, patterns: args }, io, (session) =>
-      withProgress(io, 'Verifying', (progress) => verify(session, flags.format === 'html', progress)),
+      withProgress(io, 'Verifying', (progress) =>
+        verify(session, { detailed: flags.format === 'html', jobs: flags.jobs }, progress),
+      ),
     );
     return emitReport(report, flags, io);
   },

@@ -92,7 +92,7 @@ it('holds against writes even without the check of their text', async () => {
   await database.run(`${NOTES_SCHEMA} insert into notes (id) values (1)`);
   for (const text of WRITES) {
     const query = { sql: snippetOf({ path: 'q.sql', text }), disabled: [] };
-    expect(await failureText(runCase(database, query, false)), text).not.toBe('no failure');
+    expect(await failureText(runCase(database, query)), text).not.toBe('no failure');
   }
   expect(await database.select('select id from notes')).toEqual([{ id: 1 }]);
   await database.stop();

@@ -1,0 +1,93 @@
+import { sameShape } from '../drift/operators.js';
+import type { Engine, Planned, RuleInfo } from '../engines/engine.js';
+import { expectedFailure } from '../gate/attempt.js';
+import { failureOf } from '../gate/failure.js';
+import type { CaseResult } from '../gate/report.js';
+import type { Planner } from '../gate/session.js';
+import { mainVariant, switched } from '../gate/variants.js';
+import type { Case } from '../suite/case.js';
+import { budgetBeside, caseImpact, measure, type Measured } from './case-impact.js';
+import type { CaseImpact } from './impact-report.js';
+
+export interface ImpactTask {
+  /** Without any, every rule. */
+  readonly rules: readonly string[];
+  readonly noEval: boolean;
+  readonly jobs?: number;
+}
+
+/** What one rule does in one case. */
+export interface RuleMeasures {
+  /** Absent, like `planningMs`, when the engine does not say. */
+  readonly fired?: boolean;
+  readonly planningMs?: number;
+  /** Absent when the plan is the same without the rule. */
+  readonly impact?: CaseImpact;
+}
+
+export interface CaseMeasures {
+  /** Absent when the case could not be planned. */
+  readonly byRule?: ReadonlyMap<string, RuleMeasures>;
+  /** Milliseconds in all rules of the variant. */
+  readonly planningMs?: number;
+  readonly failures: readonly CaseResult[];
+}
+
+export const measuredRules = ({ rules }: Engine, task: ImpactTask): RuleInfo[] =>
+  rules.filter(({ name }) => task.rules.length === 0 || task.rules.includes(name));
+
+/** A case as the variant plans it. It is run only once a rule turns out to change it. */
+class Baseline {
+  private measured?: Promise<Measured>;
+
+  constructor(
+    private readonly planner: Planner,
+    private readonly testCase: Case,
+    readonly rules: ReadonlySet<string>,
+    readonly planned: Planned,
+  ) {}
+
+  async toggle({ name, state }: RuleInfo, noEval: boolean): Promise<RuleMeasures> {
+    const { planner, testCase, rules, planned } = this;
+    const isOn = rules.has(name);
+    const firedIn = ({ fired }: Planned): boolean | undefined => fired && Object.hasOwn(fired, name);
+    const switches = isOn ? { enable: [], disable: [name] } : { enable: [name], disable: [] };
+    const isMoot = isOn && (state === 'required' || firedIn(planned) === false);
+    const other = isMoot ? planned : await planner.engine.plan(testCase, switched(rules, switches));
+
+    const withRule = isOn ? planned : other;
+    const facts = { fired: firedIn(withRule), planningMs: withRule.ruleTimes && (withRule.ruleTimes[name] ?? 0) };
+    if (isMoot || sameShape(planned.tree, other.tree)) return facts;
+
+    const usual = await (this.measured ??= measure(planned, noEval));
+    const toggled = await measure(other, noEval, budgetBeside(usual));
+    const [before, after] = isOn ? [toggled, usual] : [usual, toggled];
+    return { ...facts, impact: caseImpact(testCase.id, before, after, planner.config.estimates.tolerance) };
+  }
+}
+
+/** Switches each rule in turn from its state in the main variant, and compares the plans and their counts. */
+export async function measureCase(planner: Planner, testCase: Case, task: ImpactTask): Promise<CaseMeasures> {
+  const variant = mainVariant(planner.variants);
+  const failures: CaseResult[] = [];
+  const attempt = <T>(label: string, work: () => Promise<T>): Promise<T | undefined> =>
+    work().catch((error: unknown) => {
+      if (!expectedFailure(testCase, error))
+        failures.push({ id: testCase.id, variant: label, ...failureOf(error, testCase.span) });
+      return undefined;
+    });
+
+  const baseline = await attempt(variant.name, async () => {
+    const rules = planner.rulesFor(testCase, variant);
+    return new Baseline(planner, testCase, rules, await planner.engine.plan(testCase, rules));
+  });
+  if (!baseline) return { failures };
+
+  const byRule = new Map<string, RuleMeasures>();
+  for (const rule of measuredRules(planner.engine, task)) {
+    const label = `${variant.name}, ${baseline.rules.has(rule.name) ? 'without' : 'with'} ${rule.name}`;
+    byRule.set(rule.name, (await attempt(label, () => baseline.toggle(rule, task.noEval))) ?? {});
+  }
+  const { ruleTimes } = baseline.planned;
+  return { byRule, planningMs: ruleTimes && Object.values(ruleTimes).reduce((sum, ms) => sum + ms, 0), failures };
+}
