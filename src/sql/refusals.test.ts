@@ -28,6 +28,15 @@ describe('what dialect postgres refuses', async () => {
       '1:8: column "name" must be in GROUP BY or inside an aggregate function',
     ],
     ['select (select t.b) from t group by a', '1:16: column "b" must be in GROUP BY or inside an aggregate function'],
+    [
+      'select (select max((select u.a from u where u.a = t.a))) from t',
+      '1:16: an aggregate that holds a subquery and reads only an outer query is not supported',
+    ],
+    [
+      'select a as x, a as y from t group by x, rollup (y)',
+      '1:50: naming two equal select items in grouping sets is not supported',
+    ],
+    ["select 3 * any ('{1,2}')", '1:10: ANY needs an operator that gives a boolean, and * does not'],
     ['select a from t where sum(a) > 1', '1:23: aggregate functions are not allowed in WHERE'],
     ['select sum(sum(a)) from t', "1:12: aggregate functions are not allowed in an aggregate's arguments"],
     ['select count(*) from t group by 1', '1:8: aggregate functions are not allowed in GROUP BY'],

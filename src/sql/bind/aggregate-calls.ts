@@ -1,7 +1,9 @@
 import { resolveCall } from '../../catalog/resolve.js';
+import { holds } from '../../plan/contents.js';
 import { InputError } from '../../plan/errors.js';
 import type { AggregateCall, Expr } from '../../plan/expressions.js';
 import { sameExpr } from '../../plan/fingerprint.js';
+import { columnsRead } from '../../plan/references.js';
 import { asOuter } from '../../plan/substitute.js';
 import type { CallSyntax, Syntax } from '../syntax.js';
 import { subexpressionsOf } from '../walk-syntax.js';
@@ -16,9 +18,22 @@ import { settle } from './typing.js';
 
 export function bindAggregateCall(node: CallSyntax, scope: Scope): Expr {
   if (scope.inPlace) return aggregateCall(node, scope);
-  return inOwningQuery(node, scope, (aggregation) =>
-    aggregation.pull(aggregateCall(node, aggregation.below("an aggregate's arguments")), callName(node)),
-  );
+  return inOwningQuery(node, scope, (aggregation) => {
+    const rows = aggregation.below("an aggregate's arguments");
+    const call = aggregateCall(node, rows);
+    if (readsOnlyOuterColumns(call, rows)) {
+      throw scope.reading.unsupported('an aggregate that holds a subquery and reads only an outer query', node.at);
+    }
+    return aggregation.pull(call, callName(node));
+  });
+}
+
+/** Such a call belongs to an outer query. Where it holds a subquery, its names alone do not show that. */
+function readsOnlyOuterColumns(call: AggregateCall, { outer, namespace }: Scope): boolean {
+  if (!outer || !holds(call, 'subquery')) return false;
+  const read = columnsRead(call);
+  const own = [namespace, ...namespace.ranges].flatMap(({ fields }) => fields);
+  return read.size > 0 && !own.some(({ column }) => read.has(column.id));
 }
 
 export function bindGrouping(node: CallSyntax, scope: Scope): Expr {

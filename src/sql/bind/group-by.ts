@@ -29,6 +29,8 @@ export interface Groups {
 
 export function bindGroupBy(select: SelectSyntax, items: readonly Item[], input: Plan, scope: Scope): Groups {
   const keys = new Map<string, GroupKey>();
+  const hasSets = select.groupBy.some(({ kind }) => kind !== 'keys');
+  const listedAs = new Map<GroupKey, Item>();
   const keyFor = (node: Syntax): GroupKey => {
     const item = itemFor(node, items, scope);
     const expr = settle(bindItem(item, scope));
@@ -39,6 +41,13 @@ export function bindGroupBy(select: SelectSyntax, items: readonly Item[], input:
     const key = keys.get(expressionKey(expr)) ?? { expr, name, qualifier, spellings: [] };
     keys.set(expressionKey(expr), key);
     if ('kind' in item.source) key.spellings.push(item.source);
+    if (hasSets && items.includes(item)) {
+      // PostgreSQL makes them two keys, of which a set may leave out one.
+      if ((listedAs.get(key) ?? item) !== item) {
+        throw scope.reading.unsupported('naming two equal select items in grouping sets', node.at);
+      }
+      listedAs.set(key, item);
+    }
     return key;
   };
   let sets: GroupKey[][] = [[]];

@@ -36,7 +36,12 @@ function overList({ op, quantifier }: Quantified, operand: Expr, list: readonly 
   if (list.length > 0 && op === '=' && quantifier === 'any') return inList(operand, list, scope);
   if (list.length > 0 && op === '<>' && quantifier === 'all') return not(inList(operand, list, scope));
   const combine = quantifier === 'any' ? or : and;
-  return sharing(operand, scope, (value) => combine(list.map((item) => applyOperator(op, [value, item], scope))));
+  const test = (value: Expr, item: Expr): Expr => {
+    const applied = applyOperator(op, [value, item], scope);
+    if (applied.type.kind === 'boolean') return applied;
+    throw new InputError(`${quantifier.toUpperCase()} needs an operator that gives a boolean, and ${op} does not`);
+  };
+  return sharing(operand, scope, (value) => combine(list.map((item) => test(value, item))));
 }
 
 function overValue({ op, quantifier }: Quantified, operand: Expr, array: Expr, scope: Scope): Expr {

@@ -3,7 +3,7 @@ import type { Expr } from '../../plan/expressions.js';
 import { sameExpr } from '../../plan/fingerprint.js';
 import type { Located, SelectItem, Syntax, SyntaxOf } from '../syntax.js';
 import { bindExpr } from './expression.js';
-import { readField, unknownRange } from './names.js';
+import { readField, scopesAround, unknownRange } from './names.js';
 import { rangeNamed, type Field } from './namespace.js';
 import { impliedName } from './output-names.js';
 import type { Scope } from './scope.js';
@@ -18,26 +18,25 @@ export interface Item extends Located {
 
 export function expandItems(items: readonly SelectItem[], scope: Scope): Item[] {
   return items.flatMap(({ expr, alias, label }): Item | Item[] => {
-    if (expr.kind === 'star') {
-      return starFields(expr, scope).map((field) => ({
-        at: expr.at,
-        name: field.name,
-        label: field.label,
-        source: field,
-      }));
-    }
+    if (expr.kind === 'star') return starItems(expr, scope);
     return { at: expr.at, name: alias ?? impliedName(expr), label, hasAlias: alias !== undefined, source: expr };
   });
 }
 
-function starFields(star: SyntaxOf<'star'>, scope: Scope): readonly Field[] {
-  if (star.qualifier.length === 0) {
-    if (scope.namespace.ranges.length === 0) throw scope.reading.error('SELECT * needs a FROM clause', star.at);
-    return scope.namespace.fields;
+function starItems(star: SyntaxOf<'star'>, scope: Scope): Item[] {
+  const { qualifier } = star;
+  const itemsOf = (fields: readonly Field[], sourceOf: (field: Field) => Item['source']): Item[] =>
+    fields.map((field) => ({ at: star.at, name: field.name, label: field.label, source: sourceOf(field) }));
+  if (qualifier.length === 0 && scope.namespace.ranges.length === 0) {
+    throw scope.reading.error('SELECT * needs a FROM clause', star.at);
   }
-  const range = rangeNamed(scope.namespace, star.qualifier);
-  if (!range) throw unknownRange(star.qualifier, star, { ...scope, outer: undefined });
-  return range.fields;
+  const own = qualifier.length === 0 ? scope.namespace : rangeNamed(scope.namespace, qualifier);
+  if (own) return itemsOf(own.fields, (field) => field);
+  const outer = scopesAround(scope)
+    .map(({ namespace }) => rangeNamed(namespace, qualifier))
+    .find(Boolean);
+  if (!outer) throw unknownRange(qualifier, star, scope);
+  return itemsOf(outer.fields, ({ name }) => ({ kind: 'name', at: star.at, parts: [...qualifier, name] }));
 }
 
 export const bindItem = (item: Item, scope: Scope): Expr =>
