@@ -21,6 +21,7 @@ import {
   datePart,
   DAY,
   dayOfYear,
+  eraYear,
   HOUR,
   isoWeekOf,
   isoYearOf,
@@ -41,11 +42,11 @@ type Fields<T, Result> = Readonly<Record<string, (value: T) => Result>>;
 const yearOf = (date: number): number => civilOf(date).year;
 
 const DATE_FIELDS: Fields<number, number> = {
-  millennium: (date) => Math.ceil(yearOf(date) / 1000),
-  century: (date) => Math.ceil(yearOf(date) / 100),
+  millennium: (date) => eraYear(Math.ceil(yearOf(date) / 1000)),
+  century: (date) => eraYear(Math.ceil(yearOf(date) / 100)),
   decade: (date) => Math.floor(yearOf(date) / 10),
-  year: (date) => (yearOf(date) > 0 ? yearOf(date) : yearOf(date) - 1),
-  isoyear: isoYearOf,
+  year: (date) => eraYear(yearOf(date)),
+  isoyear: (date) => eraYear(isoYearOf(date)),
   quarter: (date) => Math.ceil(civilOf(date).month / 3),
   month: (date) => civilOf(date).month,
   week: isoWeekOf,

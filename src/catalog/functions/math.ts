@@ -77,6 +77,8 @@ function checkUnit(x: number): void {
 function power(name: string, traits: Traits): Overload[] {
   const raise = (base: number, exponent: number): number => {
     checkPower(base, exponent);
+    // JavaScript alone makes these NaN.
+    if (base === 1 || (base === -1 && Math.abs(exponent) === Infinity)) return 1;
     return checkOverflow(base ** exponent, base, exponent);
   };
   const isSafe = (exponent: number | Decimal): boolean =>

@@ -30,11 +30,14 @@ function exactVariance(lost: number, rooted: boolean): Accumulator {
   };
 }
 
-/** Sums of products of deviations from the running means, which stay accurate where sums of squares would not. */
+/**
+ * Sums of products of deviations from the means, by the Youngs-Cramer method. They stay accurate where sums of squares
+ * would not, and round as PostgreSQL's do.
+ */
 class Moments implements Accumulator {
   count = 0;
-  meanX = 0;
-  meanY = 0;
+  sumX = 0;
+  sumY = 0;
   xx = 0;
   yy = 0;
   xy = 0;
@@ -44,14 +47,14 @@ class Moments implements Accumulator {
   add(y: number, second: Value = y): void {
     if (second === null) return;
     const x = second as number;
-    const dx = x - this.meanX;
-    const dy = y - this.meanY;
-    this.count++;
-    this.meanX += dx / this.count;
-    this.meanY += dy / this.count;
-    this.xx += dx * (x - this.meanX);
-    this.yy += dy * (y - this.meanY);
-    this.xy += dx * (y - this.meanY);
+    const count = ++this.count;
+    const dx = x * count - (this.sumX += x);
+    const dy = y * count - (this.sumY += y);
+    // The first row adds 0, or NaN if it is not finite.
+    const pairs = Math.max(1, count * (count - 1));
+    this.xx += (dx * dx) / pairs;
+    this.yy += (dy * dy) / pairs;
+    this.xy += (dx * dy) / pairs;
   }
 
   result(): Value {
@@ -75,8 +78,10 @@ function variances(name: string, lost: number, rooted: boolean): Overload[] {
   ];
 }
 
-const ofPairs = (name: string, finish: (moments: Moments) => Value): Overload =>
-  aggregate(name, takes([DOUBLE, DOUBLE], DOUBLE), () => () => new Moments(finish), { nulls: 'anything' });
+function ofPairs(name: string, finish: (moments: Moments) => Value): Overload {
+  const start = (): Moments => new Moments((moments) => (moments.count === 0 ? null : finish(moments)));
+  return aggregate(name, takes([DOUBLE, DOUBLE], DOUBLE), () => start, { nulls: 'anything' });
+}
 
 export function statisticsFunctions(): Overload[] {
   return [
@@ -89,6 +94,16 @@ export function statisticsFunctions(): Overload[] {
     ofPairs('covar_pop', (moments) => covariance(moments, 0)),
     ofPairs('corr', ({ xx, yy, xy }) => (xx === 0 || yy === 0 ? null : xy / Math.sqrt(xx * yy))),
     ofPairs('regr_slope', ({ xx, xy }) => (xx === 0 ? null : xy / xx)),
-    ofPairs('regr_intercept', ({ xx, xy, meanX, meanY }) => (xx === 0 ? null : meanY - (meanX * xy) / xx)),
+    ofPairs('regr_intercept', ({ count, xx, xy, sumX, sumY }) => (xx === 0 ? null : (sumY - (sumX * xy) / xx) / count)),
+    ofPairs('regr_r2', ({ xx, yy, xy }) => (xx === 0 ? null : yy === 0 ? 1 : (xy * xy) / (xx * yy))),
+    ofPairs('regr_avgx', ({ count, sumX }) => sumX / count),
+    ofPairs('regr_avgy', ({ count, sumY }) => sumY / count),
+    ofPairs('regr_sxx', ({ xx }) => xx),
+    ofPairs('regr_syy', ({ yy }) => yy),
+    ofPairs('regr_sxy', ({ xy }) => xy),
+    aggregate('regr_count', takes([DOUBLE, DOUBLE], BIGINT), () => () => new Moments(({ count }) => count), {
+      nulls: 'never',
+      empty: 0,
+    }),
   ];
 }

@@ -1,11 +1,11 @@
 import { at } from '../../plan/collections.js';
 import { EvaluationError } from '../../plan/errors.js';
 import type { CallSite } from '../../plan/functions.js';
-import { DECIMAL, DOUBLE, TEXT } from '../../plan/types.js';
-import type { Decimal, Value } from '../../plan/values.js';
+import { BIGINT, DECIMAL, DOUBLE, INTEGER, TEXT } from '../../plan/types.js';
+import type { Decimal, Int, Value } from '../../plan/values.js';
 import type { Overload } from '../registry.js';
 import { castFunction } from '../values/cast.js';
-import { formatDecimal, roundDecimal } from '../values/decimal.js';
+import { decimalOf, formatDecimal, roundDecimal } from '../values/decimal.js';
 import { formatValue } from '../values/format.js';
 import { characterCount, checkTextLength } from '../values/text.js';
 import { FALLIBLE, failsUnless, scalar, scalarAt, takes, takesAny, type Body } from './declare.js';
@@ -38,7 +38,7 @@ function format({ argumentTypes }: CallSite): Body {
 }
 
 const NUMBER_PICTURE =
-  /^(?<trims>FM)?(?<prefix>[$ ]*)(?<whole>[90][90,G]*)(?:(?<point>[.D])(?<fraction>[90]*))?(?<suffix>[% ]*)$/i;
+  /^(?<trims>FM)?(?<prefix>[$ ]*)(?<whole>[90][90,G]*)(?:(?<point>[.D])(?<fraction>[90]+))?(?<suffix>[% ]*)$/i;
 
 /** Fills the places from the right. A 9 with no digit is blank, unless a 0 stands before it. */
 function fillWhole(places: string, digits: string): string {
@@ -67,9 +67,12 @@ function numberToChar(value: Decimal, picture: string): string {
 export function textFormatFunctions(): Overload[] {
   const pictured = { ...failsUnless(1, (picture: string) => NUMBER_PICTURE.test(picture)), cost: 10 };
   const exact = castFunction(DOUBLE, DECIMAL);
+  const intToChar = (value: Int, picture: string): string => numberToChar(decimalOf(value), picture);
   const floatToChar = (value: number, picture: string): string => numberToChar(exact(value) as Decimal, picture);
   return [
     scalarAt('format', takesAny([TEXT], TEXT), format, { ...FALLIBLE, nulls: 'anything', cost: 10 }),
+    scalar('to_char', takes([BIGINT, TEXT], TEXT), intToChar, pictured),
+    scalar('to_char', takes([INTEGER, TEXT], TEXT), intToChar, pictured),
     scalar('to_char', takes([DECIMAL, TEXT], TEXT), numberToChar, pictured),
     scalar('to_char', takes([DOUBLE, TEXT], TEXT), floatToChar, { ...FALLIBLE, cost: 10 }),
   ];

@@ -44,7 +44,8 @@ export const EXPRESSIONS: Readonly<Record<string, readonly string[]>> = {
     md5('') ;; md5('é') ;; md5(repeat('a', 55)) ;; md5(repeat('a', 56)) ;; md5(repeat('ab', 100)) ;; bit_length('é') ;; num_nulls(1, null, 'a') ;; num_nonnulls(1, null, 'a')
     format('%s-%s %%', 1.50, null) ;; format('%2$s %1$s %s', 'a', 'b') ;; format('|%5s|%-5s|', 'a', 'b') ;; format('%L %L %L', 'it''s', null, 'a\\b') ;; format('%s') ;; format('%d', 1) ;; format(null, 1)
     to_char(1234.567, '9,999.99') ;; to_char(-12.5, '9,999.00') ;; to_char(0.5, '99.99') ;; to_char(0, '999') ;; to_char(0, '9.99') ;; to_char(7, '000') ;; to_char(7, '9099') ;; to_char(-7, '0000') ;; to_char(12345, '999.9')
-    to_char(1234.5, 'FM999,999.00') ;; to_char(12, 'FM999.99') ;; to_char(0, 'FM9.99') ;; to_char(-0.5, 'FM990.909') ;; to_char(5, 'FM00') ;; to_char(-0.001, '9.99') ;; to_char(1234.5::float8, '9G999D9') ;; to_char(12.5, 'FM$990.0%') ;; to_char(12, '$9,999') ;; to_char(12345, '9,99')`),
+    to_char(1234.5, 'FM999,999.00') ;; to_char(12, 'FM999.99') ;; to_char(0, 'FM9.99') ;; to_char(-0.5, 'FM990.909') ;; to_char(5, 'FM00') ;; to_char(-0.001, '9.99') ;; to_char(1234.5::float8, '9G999D9') ;; to_char(12.5, 'FM$990.0%') ;; to_char(12, '$9,999') ;; to_char(12345, '9,99')
+    to_char(4567890123456789, '9,999,999,999,999,999') ;; power(1::float8, 'nan'::float8) ;; power(-1::float8, 'infinity'::float8)`),
   patterns: split(`
     'hello' like 'h%o' ;; 'hello' like '_e%' ;; 'hello' like '%l' ;; 'a.c' like 'a.c' ;; 'abc' like 'a.c' ;; '' like '%' ;; 'a' like 'a%a' ;; 'aa' like '%a%a' ;; '😀' like '_' ;; 'hello' not like 'H%' ;; 'hello' ilike 'H%'
     '50%' like '50\\%' ;; '50x' like '50\\%' ;; 'a_b' like 'a!_b' escape '!' ;; 'a\\b' like 'a\\b' escape '' ;; 'ab' like 'a\\' ;; 'ab'::char(4) like 'ab' ;; 'ab'::char(4) like 'ab%'
@@ -92,6 +93,12 @@ export const EXPRESSIONS: Readonly<Record<string, readonly string[]>> = {
     ...split(`
       date_trunc('month', date '2024-05-17') ;; date_part('year', date '2024-05-17') ;; extract(second from time '01:02:03.5')
       to_char(timestamp '2024-03-05 14:07:09.123', 'YYYY-MM-DD HH24:MI:SS.MS "Q"Q') ;; to_char(date '2024-03-05', 'Month FMMonth MON dy Day FMDD DDD D IW IYYY WW W YY') ;; to_char(timestamp '2024-03-05 00:07', 'HH12:MI am')
+      extract(century from date '0100-12-31 BC') ;; extract(millennium from date '0001-12-31 BC') ;; extract(isoyear from date '2020-08-11 BC')
+      to_char(timestamptz '2024-03-01 14:07:09.012', 'CC Y,YYY YYY Y IYY IY I IDDD RM rm J SSSS FF1 FF4 FMMS A.M. p.m. BC a.d. TZ tz TZH:TZM OF')
+      to_char(timestamp '2024-03-22 14:07', 'FMDDth DDTH MMth YYYYth Y,YYYth TMMonth Dd YYYY-MM-DDTHH24 "a \\"D\\"" \\"x FM') ;; to_char(date '0044-03-15 BC', 'YYYY BC CC YY')
+      to_timestamp('2011-12-18 11:38 P.M.', 'YYYY-MM-DD HH12:MI P.M.') ;; to_timestamp('2015-02-11 86000', 'YYYY-MM-DD SSSS') ;; to_timestamp('2018-11-02 12:34:56.1256', 'YYYY-MM-DD HH24:MI:SS.FF2')
+      to_date('995-1116', 'YYY-MMDD') ;; to_date('20000-1116', 'YYYY-MMDD') ;; to_date('-44-02-01', 'YYYY-MM-DD') ;; to_date('2024 366', 'YYYY DDD') ;; to_date('2023 366', 'YYYY DDD') ;; to_date('1997 11 Jan', 'YYYY MM Mon')
+      to_timestamp('2011$03!18 23_38_15', 'YYYY-MM-DD HH24:MI:SS') ;; to_timestamp('2024-03-05T02:07', 'YYYY-MM-DD"T"HH24:MI') ;; to_date('1985 week 12', 'YYYY "week" DD') ;; to_date('March 3rd,  2024', 'Month DDth, YYYY') ;; to_timestamp('15:50', 'HH:MI')
       to_date('05/03/2024', 'DD/MM/YYYY') ;; to_date('20240305', 'YYYYMMDD') ;; to_date('5 Mar 24', 'DD Mon YY') ;; to_date('2024-13-01', 'YYYY-MM-DD') ;; to_timestamp('2024-03-05 02:07 PM', 'YYYY-MM-DD HH12:MI AM')`),
   ],
   arrays: split(`
@@ -112,6 +119,12 @@ export const QUERIES: readonly string[] = [
     `select ${name}(i), ${name}(f) ${NUMBERS} where false`,
   ]),
   `select corr(i, f), covar_pop(i, f), covar_samp(i, f), regr_slope(i, f), regr_intercept(i, f) ${NUMBERS} where big < 3`,
+  ...['big < 3', 'false'].map(
+    (where) =>
+      `select ${['r2', 'avgx', 'avgy', 'sxx', 'syy', 'sxy', 'count'].map((name) => `regr_${name}(i, f)`)} ${NUMBERS} where ${where}`,
+  ),
+  'select var_pop(x::float8) from (values (100000003), (100000004), (100000006), (100000007)) v(x)',
+  "select var_pop('infinity'::float8), var_samp('infinity'::float8)",
   `select sum(i * interval '1 day'), avg(i * interval '1 day'), bool_and(i > 1), bool_or(i > 1), every(i > 0) ${NUMBERS}`,
   `select string_agg(s, ',' order by id desc), array_agg(a order by id), array_agg(distinct a), min(s), sum(a) filter (where b > 1) from t`,
   ...['row_number()', 'ntile(4)', 'lag(b)', 'lead(b, 2, -1)', 'first_value(b)', 'last_value(b)', 'nth_value(b, 2)'].map(

@@ -56,6 +56,9 @@ export function civilOf(date: number): CivilDate {
   return months < 10 ? { year, month: months + 3, day } : { year: year + 1, month: months - 9, day };
 }
 
+/** There is no year 0: the one before 1 AD is -1. */
+export const eraYear = (year: number): number => (year > 0 ? year : year - 1);
+
 export const daysInMonth = (year: number, month: number): number => dateOf(year, month + 1, 1) - dateOf(year, month, 1);
 
 /** The date, if the calendar has it. */

@@ -112,7 +112,7 @@ export function logDecimal(base: Decimal, value: Decimal): Decimal {
 function raiseE(rough: number, exponentAt: (digits: number) => bigint, operands: readonly Decimal[]): Decimal {
   // The nudge keeps an exact power of ten from falling just short.
   const magnitude = Math.trunc(rough * Math.LOG10E * (1 + 1e-14));
-  if (magnitude > MAX_RESULT_DIGITS) throw decimalOverflow();
+  if (magnitude > MAX_RESULT_DIGITS || Number.isNaN(magnitude)) throw decimalOverflow();
   const scale = resultScale(SIGNIFICANT_DIGITS - magnitude, ...operands);
   if (magnitude < -MAX_RESULT_DIGITS) return new Decimal(0, scale);
   const digits = scale + Math.max(magnitude, 0) + SPARE_DIGITS;

@@ -83,8 +83,11 @@ function amountOf(amount: number, unit: string): Interval | undefined {
   return scaleInterval(new Interval(months, days, micros), (field) => field * amount);
 }
 
-/** Rewrites `P1Y2MT3H` as `1y2mon 3h`. */
+const ISO_WITH_UNITS = /^p(?:-?[\d.]+[ymwd])*(?:t(?:-?[\d.]+[hms])*)?$/;
+
+/** Rewrites `P1Y2MT3H` as `1y2mon 3h`. The forms without units, such as `P0001-02-03`, are not read. */
 function fromIso(text: string): string {
+  if (!ISO_WITH_UNITS.test(text)) return '';
   const [date = '', time = ''] = text.slice(1).split('t');
   return `${date.replace('m', 'mon')} ${time}`.trim();
 }
