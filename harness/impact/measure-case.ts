@@ -1,3 +1,4 @@
+import { sum } from '../../src/plan/collections.js';
 import { sameShape } from '../drift/operators.js';
 import type { Engine, Planned, RuleInfo } from '../engines/engine.js';
 import { expectedFailure } from '../gate/attempt.js';
@@ -89,5 +90,5 @@ export async function measureCase(planner: Planner, testCase: Case, task: Impact
     byRule.set(rule.name, (await attempt(label, () => baseline.toggle(rule, task.noEval))) ?? {});
   }
   const { ruleTimes } = baseline.planned;
-  return { byRule, planningMs: ruleTimes && Object.values(ruleTimes).reduce((sum, ms) => sum + ms, 0), failures };
+  return { byRule, planningMs: ruleTimes && sum(Object.values(ruleTimes)), failures };
 }

@@ -1,3 +1,4 @@
+import { sum } from '../../src/plan/collections.js';
 import type { RuleInfo, Work } from '../engines/engine.js';
 import { failureOf } from '../gate/failure.js';
 import { mapCases, type CaseWork } from '../gate/map-cases.js';
@@ -9,7 +10,6 @@ import { biggestWinFirst } from './case-impact.js';
 import type { ImpactReport, RuleImpact } from './impact-report.js';
 import { measureCase, measuredRules, type CaseMeasures, type ImpactTask } from './measure-case.js';
 
-const sum = (values: readonly number[]): number => values.reduce((total, value) => total + value, 0);
 const rounded = (ms: number | undefined): number | undefined => ms && Math.round(ms * 10) / 10;
 
 function totalOf(works: readonly Work[]): Work | undefined {

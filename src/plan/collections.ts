@@ -51,3 +51,5 @@ export function memoize<Node extends object, T extends NonNullable<unknown>>(
     return derived;
   };
 }
+
+export const sum = (values: readonly number[]): number => values.reduce((total, value) => total + value, 0);

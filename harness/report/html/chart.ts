@@ -1,3 +1,4 @@
+import { sum } from '../../../src/plan/collections.js';
 import { formatNumber } from '../../drift/wording.js';
 import { h, type Markup } from './element.js';
 
@@ -13,8 +14,6 @@ interface Bar {
   readonly values: readonly number[];
   readonly caption: string;
 }
-
-const sum = (values: readonly number[]): number => values.reduce((total, value) => total + value, 0);
 
 /** Stacked bars. It is a table, so that a screen reader gets the same figures. */
 export function barChart(series: readonly Series[], bars: readonly Bar[]): Markup {

@@ -16,6 +16,7 @@ import {
 import { Decimal, type Int, type Interval, type Value } from '../../plan/values.js';
 import type { Overload } from '../registry.js';
 import {
+  centuryOf,
   civilOf,
   dateOf,
   datePart,
@@ -23,6 +24,7 @@ import {
   dayOfYear,
   eraYear,
   HOUR,
+  isoWeekdayOf,
   isoWeekOf,
   isoYearOf,
   MINUTE,
@@ -43,7 +45,7 @@ const yearOf = (date: number): number => civilOf(date).year;
 
 const DATE_FIELDS: Fields<number, number> = {
   millennium: (date) => eraYear(Math.ceil(yearOf(date) / 1000)),
-  century: (date) => eraYear(Math.ceil(yearOf(date) / 100)),
+  century: (date) => centuryOf(yearOf(date)),
   decade: (date) => Math.floor(yearOf(date) / 10),
   year: (date) => eraYear(yearOf(date)),
   isoyear: (date) => eraYear(isoYearOf(date)),
@@ -52,7 +54,7 @@ const DATE_FIELDS: Fields<number, number> = {
   week: isoWeekOf,
   day: (date) => civilOf(date).day,
   dow: weekdayOf,
-  isodow: (date) => weekdayOf(date) || 7,
+  isodow: isoWeekdayOf,
   doy: dayOfYear,
 };
 

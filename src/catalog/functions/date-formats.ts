@@ -2,10 +2,10 @@ import { DATE, TEXT, TIMESTAMPTZ } from '../../plan/types.js';
 import type { Int } from '../../plan/values.js';
 import type { Overload } from '../registry.js';
 import { civilOf, datePart, timePart } from '../values/calendar.js';
-import { partsOfFormat, type FormatField, type Moment } from '../values/date-codes.js';
+import { FRACTION, partsOfFormat, type FormatField, type Moment } from '../values/date-codes.js';
 import { zeroPadded } from '../values/datetime-text.js';
 import { readByFormat } from '../values/read-by-format.js';
-import { FALLIBLE, rememberLast, scalar, scalarAt, takes, type Body } from './declare.js';
+import { FALLIBLE, rememberLast, scalarAt, takes, type Body } from './declare.js';
 
 /** A name takes the case in which its code is written. */
 function inCaseOf(code: string, name: string): string {
@@ -17,10 +17,8 @@ function ordinalSuffix(digits: string): string {
   return /1\d$/.test(digits) ? 'th' : (['th', 'st', 'nd', 'rd'][Number(digits.at(-1))] ?? 'th');
 }
 
-/** The zeros before a fraction's digits are no padding. */
-const FRACTION = /^(?:MS|US|FF\d)$/;
-
 function printField({ name, written, isPadded, ordinal, ...code }: FormatField, moment: Moment): string {
+  // The zeros before a fraction's digits are no padding.
   const width = isPadded || FRACTION.test(name) ? code.width : 0;
   const value = code.value(moment);
   if (typeof value === 'string' && name !== 'Y,YYY') return inCaseOf(written, value).padEnd(width);
@@ -38,12 +36,19 @@ function toChar(): Body {
   };
 }
 
+function reader(convert: (timestamp: Int) => Int): () => Body {
+  return () => {
+    const partsOf = rememberLast(partsOfFormat);
+    return (text: string, format: string) => convert(readByFormat(text, partsOf(format)));
+  };
+}
+
 export function dateFormatFunctions(): Overload[] {
   const reading = { ...FALLIBLE, cost: 10 };
-  const toDate = (text: string, format: string): number => datePart(readByFormat(text, format));
+  const toTimestamp = reader((timestamp) => timestamp);
   return [
     scalarAt('to_char', takes([TIMESTAMPTZ, TEXT], TEXT), toChar, { nulls: 'strict', cost: 10 }),
-    scalar('to_timestamp', takes([TEXT, TEXT], TIMESTAMPTZ), readByFormat, reading),
-    scalar('to_date', takes([TEXT, TEXT], DATE), toDate, reading),
+    scalarAt('to_timestamp', takes([TEXT, TEXT], TIMESTAMPTZ), toTimestamp, reading),
+    scalarAt('to_date', takes([TEXT, TEXT], DATE), reader(datePart), reading),
   ];
 }

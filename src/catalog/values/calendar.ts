@@ -25,6 +25,8 @@ export const MONTH_NAMES = [
 ] as const;
 
 /** Year 0 is 1 BC. */
+export const DAY_NAMES = ['Sunday', 'Monday', 'Tuesday', 'Wednesday', 'Thursday', 'Friday', 'Saturday'];
+
 export interface CivilDate {
   readonly year: number;
   readonly month: number;
@@ -58,6 +60,7 @@ export function civilOf(date: number): CivilDate {
 
 /** There is no year 0: the one before 1 AD is -1. */
 export const eraYear = (year: number): number => (year > 0 ? year : year - 1);
+export const centuryOf = (year: number): number => eraYear(Math.ceil(year / 100));
 
 export const daysInMonth = (year: number, month: number): number => dateOf(year, month + 1, 1) - dateOf(year, month, 1);
 
@@ -80,6 +83,8 @@ export function checkDate(date: number): number {
 
 /** 0 is Sunday. */
 export const weekdayOf = (date: number): number => floorMod(date + 4, 7);
+export const isoWeekdayOf = (date: number): number => weekdayOf(date) || 7;
+export const julianDayOf = (date: number): number => date - FIRST_DAY;
 export const mondayOf = (date: number): number => date - floorMod(date + 3, 7);
 export const dayOfYear = (date: number): number => date - dateOf(civilOf(date).year, 1, 0);
 

@@ -1,9 +1,13 @@
 import {
+  centuryOf,
+  DAY_NAMES,
   dayOfYear,
   eraYear,
   HOUR,
+  isoWeekdayOf,
   isoWeekOf,
   isoYearOf,
+  julianDayOf,
   MINUTE,
   MONTH_NAMES,
   SECOND,
@@ -22,14 +26,11 @@ interface DateCode {
   value(moment: Moment): number | string;
 }
 
-const DAY_NAMES = ['Sunday', 'Monday', 'Tuesday', 'Wednesday', 'Thursday', 'Friday', 'Saturday'];
 const ROMAN_MONTHS = ['I', 'II', 'III', 'IV', 'V', 'VI', 'VII', 'VIII', 'IX', 'X', 'XI', 'XII'];
-const JULIAN_DAY_OF_EPOCH = 2_440_588;
 
 const code = (width: number, value: DateCode['value']): DateCode => ({ width, value });
 const yearOf = ({ year }: Moment): number => Math.abs(eraYear(year));
 const isoYear = ({ date }: Moment): number => Math.abs(eraYear(isoYearOf(date)));
-const isoDay = ({ date }: Moment): number => weekdayOf(date) || 7;
 const hourOf = ({ micros }: Moment): number => Math.floor(micros / HOUR);
 const monthName = ({ month }: Moment): string => MONTH_NAMES[month - 1] ?? '';
 const dayName = ({ date }: Moment): string => DAY_NAMES[weekdayOf(date)] ?? '';
@@ -46,7 +47,7 @@ const ERA = code(2, ({ year }) => (year > 0 ? 'AD' : 'BC'));
 
 /** All of PostgreSQL's codes: one that was missing would be taken for plain text. */
 const CODES: Readonly<Record<string, DateCode>> = {
-  CC: code(2, (moment) => Math.sign(eraYear(moment.year)) * Math.ceil(yearOf(moment) / 100)),
+  CC: code(2, ({ year }) => centuryOf(year)),
   'Y,YYY': code(5, (moment) => zeroPadded(yearOf(moment), 4).replace(/...$/, ',$&')),
   YYYY: code(4, yearOf),
   YYY: lastDigits(3, yearOf),
@@ -57,8 +58,8 @@ const CODES: Readonly<Record<string, DateCode>> = {
   IY: lastDigits(2, isoYear),
   I: lastDigits(1, isoYear),
   IW: code(2, ({ date }) => isoWeekOf(date)),
-  IDDD: code(3, (moment) => 7 * (isoWeekOf(moment.date) - 1) + isoDay(moment)),
-  ID: code(1, isoDay),
+  IDDD: code(3, ({ date }) => 7 * (isoWeekOf(date) - 1) + isoWeekdayOf(date)),
+  ID: code(1, ({ date }) => isoWeekdayOf(date)),
   Q: code(1, ({ month }) => Math.ceil(month / 3)),
   MONTH: code(9, monthName),
   MON: code(3, (moment) => monthName(moment).slice(0, 3)),
@@ -71,7 +72,7 @@ const CODES: Readonly<Record<string, DateCode>> = {
   DDD: code(3, ({ date }) => dayOfYear(date)),
   DD: code(2, ({ day }) => day),
   D: code(1, ({ date }) => weekdayOf(date) + 1),
-  J: code(1, ({ date }) => date + JULIAN_DAY_OF_EPOCH),
+  J: code(1, ({ date }) => julianDayOf(date)),
   HH24: code(2, hourOf),
   MI: code(2, ({ micros }) => Math.floor((micros % HOUR) / MINUTE)),
   SS: code(2, ({ micros }) => Math.floor((micros % MINUTE) / SECOND)),
@@ -82,6 +83,9 @@ const CODES: Readonly<Record<string, DateCode>> = {
   ...{ TZ: code(3, () => 'UTC'), TZH: code(3, () => '+00'), TZM: code(2, () => '00'), OF: code(3, () => '+00') },
   FX: code(0, () => ''),
 };
+
+/** The codes for a part of a second. */
+export const FRACTION = /^(?:MS|US|FF\d)$/;
 
 /** A code as a format writes it. */
 export interface FormatField extends DateCode {
@@ -94,10 +98,12 @@ export interface FormatField extends DateCode {
 }
 
 /** A character that stands for itself. */
-export interface FormatCharacter {
+interface FormatCharacter {
   readonly text: string;
   readonly isQuoted: boolean;
 }
+
+export type FormatPart = FormatField | FormatCharacter;
 
 const SPELLINGS = [...Object.keys(CODES).flatMap((name) => [name, name.toLowerCase()]), 'Month', 'Mon', 'Day', 'Dy']
   .sort((a, b) => b.length - a.length)
@@ -108,7 +114,7 @@ const PART = new RegExp(
   'gsu',
 );
 
-export function partsOfFormat(format: string): (FormatField | FormatCharacter)[] {
+export function partsOfFormat(format: string): FormatPart[] {
   return [...format.matchAll(PART)].flatMap(([, prefix, written = '', ordinal, quoted = '', escaped, plain]) => {
     const name = written.toUpperCase();
     const found = CODES[name];
@@ -117,7 +123,7 @@ export function partsOfFormat(format: string): (FormatField | FormatCharacter)[]
     if (found) return { ...found, name, written, isPadded, ordinal };
     const text = escaped ?? plain;
     if (text !== undefined) return { text, isQuoted: false };
-    return [...quoted.replace(/\\(.)/gs, '$1')].map((character): FormatField | FormatCharacter => ({
+    return [...quoted.replace(/\\(.)/gs, '$1')].map((character): FormatPart => ({
       text: character,
       isQuoted: true,
     }));

@@ -1,25 +1,22 @@
 import { EvaluationError } from '../../plan/errors.js';
 import type { Int } from '../../plan/values.js';
-import { dateOf, DAY, HOUR, MINUTE, SECOND, timestampOf, validDate } from './calendar.js';
-import { partsOfFormat, type FormatCharacter, type FormatField } from './date-codes.js';
+import { dateOf, DAY, DAY_NAMES, HOUR, MINUTE, MONTH_NAMES, SECOND, timestampOf, validDate } from './calendar.js';
+import { FRACTION, type FormatField, type FormatPart } from './date-codes.js';
 import { monthNamed } from './datetime-text.js';
 
-type Part = FormatField | FormatCharacter;
-
 const NUMBERS = /^(?:Y{1,4}|MM|D{1,3}|HH(?:12|24)?|MI|SS|SSSSS?|MS|US|FF\d)$/;
-const MONTHS = 'january|february|march|april|may|june|july|august|september|october|november|december';
-const DAYS = 'sunday|monday|tuesday|wednesday|thursday|friday|saturday';
-const abbreviated = (names: string): string => names.replace(/(\w{3})\w*/g, '$1');
+const anyOf = (names: readonly string[], letters?: number): string =>
+  names.map((name) => name.slice(0, letters)).join('|');
 
 const WORDS: Readonly<Record<string, string>> = {
-  ...{ MONTH: MONTHS, MON: abbreviated(MONTHS), DAY: DAYS, DY: abbreviated(DAYS) },
+  ...{ MONTH: anyOf(MONTH_NAMES), MON: anyOf(MONTH_NAMES, 3), DAY: anyOf(DAY_NAMES), DY: anyOf(DAY_NAMES, 3) },
   ...{ AM: '[ap]m', PM: '[ap]m', 'A.M.': '[ap]\\.m\\.', 'P.M.': '[ap]\\.m\\.' },
 };
 
 const isSeparator = (character = ''): boolean => /^[\s!-/:-@[-`{-~]$/.test(character);
 
 /** A number takes all the digits there are, unless the next part needs some of them. */
-function patternFor(field: FormatField, next: Part | undefined): string {
+function patternFor(field: FormatField, next: FormatPart | undefined): string {
   const word = WORDS[field.name];
   if (word !== undefined) return word;
   if (!NUMBERS.test(field.name)) throw new EvaluationError(`"${field.written}" is not supported when reading a date`);
@@ -28,16 +25,15 @@ function patternFor(field: FormatField, next: Part | undefined): string {
   return `\\d{${field.name.startsWith('SSSS') ? 5 : field.width}}`;
 }
 
-function takeField(text: string, field: FormatField, next: Part | undefined): { value: string; rest: string } {
+function takeField(text: string, field: FormatField, next: FormatPart | undefined): { value: string; rest: string } {
   const found = new RegExp(`^\\s*(${patternFor(field, next)})${field.ordinal ? '.{0,2}' : ''}`, 'i').exec(text);
   if (!found?.[1]) throw new EvaluationError(`invalid value "${text}" for "${field.written}"`);
   return { value: found[1], rest: text.slice(found[0].length) };
 }
 
 /** The text of each field, by its code. As in PostgreSQL, spaces are free and any separator stands for any other. */
-function readFields(text: string, format: string): Map<string, string> {
+function readFields(text: string, parts: readonly FormatPart[]): Map<string, string> {
   const fields = new Map<string, string>();
-  const parts = partsOfFormat(format);
   let rest = text.trimStart();
   // Spaces that were skipped may stand for the format's next characters.
   let spare = text.length - rest.length;
@@ -94,7 +90,7 @@ class DateFields {
   /** Microseconds. `FF3` reads up to six digits, and rounds them to three. */
   private fraction(): number {
     return [...this.fields].reduce((micros, [name, digits]) => {
-      if (!/^(MS|US|FF\d)$/.test(name)) return micros;
+      if (!FRACTION.test(name)) return micros;
       const width = name === 'MS' ? 3 : 6;
       const step = 10 ** (6 - (Number(name[2]) || width));
       const value = this.within(Number(digits.padEnd(width, '0')), 10 ** width) * 10 ** (6 - width);
@@ -117,7 +113,7 @@ class DateFields {
 }
 
 /** What `to_timestamp` makes of a text. A code that it cannot read is an error, and never skipped. */
-export function readByFormat(text: string, format: string): Int {
-  const fields = new DateFields(readFields(text, format));
+export function readByFormat(text: string, parts: readonly FormatPart[]): Int {
+  const fields = new DateFields(readFields(text, parts));
   return timestampOf(fields.date(), fields.micros());
 }

@@ -17,6 +17,13 @@ export function scopesAround(scope: Scope): Scope[] {
   return scopes;
 }
 
+/** The table that the qualifier names, in the nearest query that has one. */
+export function rangeInSight(qualifier: readonly string[], scope: Scope): ReturnType<typeof rangeNamed> {
+  return scopesAround(scope)
+    .map(({ namespace }) => rangeNamed(namespace, qualifier))
+    .find(Boolean);
+}
+
 export function bindName(node: Name, scope: Scope): Expr {
   const bare = node.parts.length === 1 ? node.parts[0] : undefined;
   const local = bare === undefined ? undefined : (scope.variables?.get(bare) ?? bindAlias(bare, node, scope));
@@ -75,7 +82,7 @@ function unknownName(node: Name, scope: Scope): InputError {
   const namespaces = scopesAround(scope).map((level) => level.namespace);
   const name = at(node.parts, node.parts.length - 1);
   const qualifier = node.parts.slice(0, -1);
-  const range = namespaces.map((namespace) => rangeNamed(namespace, qualifier)).find(Boolean);
+  const range = rangeInSight(qualifier, scope);
   if (qualifier.length > 0 && !range) return unknownRange(qualifier, node, scope);
   if (qualifier.length === 0 && rangeNamed(scope.namespace, [name])) {
     return scope.reading.unsupported(`using the whole row of "${name}" as a value`, node.at);

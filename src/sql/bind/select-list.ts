@@ -3,7 +3,7 @@ import type { Expr } from '../../plan/expressions.js';
 import { sameExpr } from '../../plan/fingerprint.js';
 import type { Located, SelectItem, Syntax, SyntaxOf } from '../syntax.js';
 import { bindExpr } from './expression.js';
-import { readField, scopesAround, unknownRange } from './names.js';
+import { rangeInSight, readField, unknownRange } from './names.js';
 import { rangeNamed, type Field } from './namespace.js';
 import { impliedName } from './output-names.js';
 import type { Scope } from './scope.js';
@@ -32,9 +32,7 @@ function starItems(star: SyntaxOf<'star'>, scope: Scope): Item[] {
   }
   const own = qualifier.length === 0 ? scope.namespace : rangeNamed(scope.namespace, qualifier);
   if (own) return itemsOf(own.fields, (field) => field);
-  const outer = scopesAround(scope)
-    .map(({ namespace }) => rangeNamed(namespace, qualifier))
-    .find(Boolean);
+  const outer = rangeInSight(qualifier, scope);
   if (!outer) throw unknownRange(qualifier, star, scope);
   return itemsOf(outer.fields, ({ name }) => ({ kind: 'name', at: star.at, parts: [...qualifier, name] }));
 }
