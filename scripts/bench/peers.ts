@@ -75,7 +75,7 @@ export async function comparePeers({ config, runs }: BenchOptions): Promise<void
   const ruleset1 = configFile({ dialect, schema, data, queries, validation });
   const ruleset2 = (await withStatistics(config, scratchFolder())).file;
   const onPglite = await movedTo('postgres', config);
-  const small = outside('release-1/replayed.yaml');
+  const small = outside('released/replayed.yaml');
   const took = measure(
     {
       few: small ? checkOf(small) : checkOf(onPglite, at(cases, 0).id),
