@@ -19,7 +19,10 @@ const ASSETS = [
 const PACKAGES = Object.keys({ ...manifest.dependencies, ...manifest.peerDependencies });
 
 /** Every run of the command loads these, and one file loads faster than their hundred. */
-const BUNDLED = ['commander', 'diff', 'env-paths', 'fastest-levenshtein', 'picocolors', 'picomatch', 'valibot', 'yaml'];
+const BUNDLED = [
+  ...['commander', 'diff', 'env-paths', 'fastest-levenshtein', 'picocolors', 'picomatch', 'valibot', 'yaml'],
+  ...['string-width', 'get-east-asian-width', 'strip-ansi', 'ansi-regex'],
+];
 
 /** Kept in one chunk, because a call into another goes through a getter. */
 const HOT_PATH =

@@ -43,7 +43,7 @@ function objectionTo(file, specifier) {
   if (PUBLIC_RULES.test(file) && specifier !== './api.js')
     return 'This rule may import only the public names in ./api.js.';
   const own = folderOf(file);
-  if (/^node:(?!vm$)/.test(specifier) && own.startsWith('src/')) return 'src/ has no file or process access.';
+  if (/^node:(?!vm$|crypto$)/.test(specifier) && own.startsWith('src/')) return 'src/ has no file or process access.';
   const target = fromRoot(join(ROOT, dirname(file), specifier));
   const other = folderOf(target);
   if (!specifier.startsWith('.') || other === own || target === 'package.json') return undefined;

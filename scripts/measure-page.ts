@@ -17,7 +17,7 @@ const cases = Array.from({ length: Number(size) }, (_, index): [string, string] 
   `queries/q${index}.sql`,
   at(queries, index % queries.length),
 ]);
-const settings = { schema: config.schema, ruleset: config.ruleset, validation: { enabled: false } };
+const settings = { schema: config.schema, validation: { enabled: false } };
 const folder = scratchFolder({ 'planlock.yaml': JSON.stringify(settings), ...Object.fromEntries(cases) });
 const flags = ['--config', join(folder, 'planlock.yaml'), '--variant', 'on', '--jobs', '1'];
 const file = join(folder, 'report.html');

@@ -1,10 +1,9 @@
-import { mkdirSync } from 'node:fs';
-import { dirname, join } from 'node:path';
+import { join } from 'node:path';
 import { partition } from '../../src/base/collections.js';
 import { InputError } from '../../src/base/errors.js';
 import { snippetOf } from '../../src/base/source.js';
 import { descriptorOf } from '../engines/descriptors.js';
-import { writeAtomically } from '../golden/atomic-write.js';
+import { writeAtomically } from '../model/atomic-write.js';
 import { defaultRulesOf, type Engine } from '../model/engine.js';
 import { reasonOf } from '../model/failure.js';
 import type { Config } from '../suite/config.js';
@@ -68,7 +67,6 @@ const firstSentence = ({ message }: Refusal): string => message.replace(/\s+/g, 
 
 function save(path: string, text: string, cwd: string): void {
   try {
-    mkdirSync(dirname(path), { recursive: true });
     writeAtomically(path, text);
   } catch (error) {
     throw new InputError(`cannot write ${displayPath(path, cwd)}: ${reasonOf(error)}`);

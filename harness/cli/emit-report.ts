@@ -6,7 +6,6 @@ import { FORMATS, renderReport, type Format, type RenderOptions } from '../repor
 import { relativePath } from '../suite/paths.js';
 import { FLAGS, formatFlag, listFlag, switchFlag, type Flag, type FlagValues } from './flags.js';
 import { emit, usesColor, type Io } from './io.js';
-import { emptyOldReport } from './output-file.js';
 
 interface Destination {
   readonly format: Format;
@@ -28,9 +27,9 @@ const alsoFlag: Flag<Destination[]> = {
       if (destination) return destination;
       throw new InputError(`--also takes a format and a file, such as html=report.html; not "${text}".`);
     }),
-  prepare(text, cwd, args) {
-    const output = destinationIn(text)?.output;
-    if (output !== undefined) emptyOldReport(output, cwd, args);
+  writes(text) {
+    const file = destinationIn(text)?.output;
+    return file === undefined ? undefined : { file, holds: 'report' };
   },
 };
 

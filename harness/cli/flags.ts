@@ -1,7 +1,7 @@
 import { didYouMean, InputError } from '../../src/base/errors.js';
 import type { Shard } from '../model/report.js';
 import { parseShard } from '../session/shard.js';
-import { emptyOldReport, refuseToReplaceGolden } from './output-file.js';
+import type { Output } from './output-file.js';
 
 export interface Flag<Value> {
   /** In commander's notation, such as `--jobs <n>`. */
@@ -9,8 +9,8 @@ export interface Flag<Value> {
   readonly help: string;
   /** Takes the value of each use of the flag, in order. A switch gives an empty string for each. */
   read(given: readonly string[]): Value;
-  /** Acts on each value before the command runs, and also when the rest of the command line is wrong. */
-  prepare?(value: string, cwd: string, args: readonly string[]): void;
+  /** The file that a value names for the command to write. */
+  writes?(value: string): Output | undefined;
 }
 
 export type FlagValues<Flags> = { readonly [Key in keyof Flags]: Flags[Key] extends Flag<infer Value> ? Value : never };
@@ -66,7 +66,10 @@ export function choiceFlag<Choice extends string>(
 export const formatFlag = <Format extends string>(formats: readonly [Format, ...Format[]]): Flag<Format> =>
   choiceFlag('--format <name>', 'what to print', formats);
 
-const output = textFlag('--output <file>', 'write to this file in place of stdout');
+export const outputFlag = (holds: Output['holds']): Flag<string | undefined> => ({
+  ...textFlag('--output <file>', 'write to this file in place of stdout'),
+  writes: (file) => ({ file, holds }),
+});
 
 /** The flags that mean the same in every command that has them. */
 export const FLAGS = {
@@ -79,8 +82,8 @@ export const FLAGS = {
   noEval: switchFlag('--no-eval', 'plans only; stored counts are neither compared nor erased'),
   /** For the commands that only plan, so that a script can pass the same flags to each. */
   plansOnly: switchFlag('--no-eval', 'no effect: this command never evaluates'),
-  output: { ...output, prepare: refuseToReplaceGolden },
-  reportOutput: { ...output, prepare: emptyOldReport },
+  output: outputFlag('other'),
+  reportOutput: outputFlag('report'),
   jobs: integerFlag('--jobs <n>', 'worker threads (default: more than one only for a large suite)'),
   jobsOnRequest: integerFlag('--jobs <n>', 'worker threads (default: 1)'),
   shard: valueFlag<Shard>('--shard <i/n>', 'only the i-th of n parts of the suite', parseShard),

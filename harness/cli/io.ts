@@ -1,9 +1,6 @@
-import { mkdirSync, writeFileSync } from 'node:fs';
-import { dirname, resolve } from 'node:path';
 import type { Readable, Writable } from 'node:stream';
-import { InputError } from '../../src/base/errors.js';
-import { reasonOf } from '../model/failure.js';
 import type { Surroundings } from '../model/surroundings.js';
+import { writeOutput } from './output-file.js';
 
 type OutputStream = Writable & { readonly isTTY?: boolean; readonly columns?: number };
 
@@ -24,15 +21,6 @@ export function usesColor({ env, stdout }: Io, output?: string): boolean {
 /** Writes a command's result to `--output`, or else to stdout. It ends with a newline, unless it is empty. */
 export function emit(io: Io, text: string, output?: string): void {
   const whole = text === '' || text.endsWith('\n') ? text : `${text}\n`;
-  if (output === undefined) {
-    io.stdout.write(whole);
-    return;
-  }
-  try {
-    const path = resolve(io.cwd, output);
-    mkdirSync(dirname(path), { recursive: true });
-    writeFileSync(path, whole);
-  } catch (error) {
-    throw new InputError(`cannot write ${output}: ${reasonOf(error)}`);
-  }
+  if (output === undefined) io.stdout.write(whole);
+  else writeOutput(output, whole, io.cwd);
 }

@@ -1,12 +1,15 @@
+import { resolve } from 'node:path';
 import { Command as Parser, CommanderError } from 'commander';
 import manifest from '../../package.json' with { type: 'json' };
 import { PlanlockError } from '../../src/base/errors.js';
 import { describeError } from '../model/failure.js';
 import type { ExitCode } from '../model/report.js';
 import { inert } from '../report/inert.js';
+import { entryAt } from '../suite/files.js';
 import { COMMANDS } from './command-table.js';
 import type { Command } from './command.js';
 import type { Io } from './io.js';
+import { prepareOutputs } from './output-file.js';
 
 const OVERVIEW = `
 Get started:
@@ -29,7 +32,7 @@ function createProgram({ stdout, stderr }: Io): Parser {
 
 interface Declared {
   /** Both are for when the parser has done its work, or has given up. */
-  prepareFlags(cwd: string): void;
+  prepareFlags(io: Io): Promise<void>;
   readFlags(): Record<string, unknown>;
 }
 
@@ -45,8 +48,13 @@ function declare(parser: Parser, { argument, flags, examples }: Command): Declar
     return { key, flag, given };
   });
   return {
-    prepareFlags: (cwd) =>
-      collected.forEach(({ flag, given }) => given.forEach((value) => flag.prepare?.(value, cwd, parser.args))),
+    prepareFlags(io) {
+      const outputs = collected.flatMap(({ flag, given }) => given.flatMap((value) => flag.writes?.(value) ?? []));
+      const config = collected.find(({ key }) => key === 'config');
+      // The arguments of a command that has a suite are case ids, and one may be a folder's name by chance.
+      const paths = parser.args.filter((arg) => !config || entryAt(resolve(io.cwd, arg)) === 'file');
+      return prepareOutputs(outputs, { config: config?.given.at(-1), paths }, io);
+    },
     readFlags: () => Object.fromEntries(collected.map(({ key, flag, given }) => [key, flag.read(given)])),
   };
 }
@@ -55,21 +63,22 @@ async function dispatch(argv: readonly string[], io: Io): Promise<ExitCode> {
   const program = createProgram(io);
   const named = argv[0] === 'help' ? argv[1] : argv.find((word) => !word.startsWith('-'));
   let exitCode: ExitCode = 2;
+  let afterRefusal: Declared['prepareFlags'] | undefined;
   for (const [name, { summary, load }] of Object.entries(COMMANDS)) {
     const parser = program.command(name).description(summary);
     if (name !== named) continue;
     const { command } = await load();
     const { prepareFlags, readFlags } = declare(parser, command);
     parser.exitOverride((error) => {
-      if (error.exitCode !== 0) prepareFlags(io.cwd);
+      if (error.exitCode !== 0) afterRefusal = prepareFlags;
       throw error;
     });
     parser.action(async () => {
-      prepareFlags(io.cwd);
+      await prepareFlags(io);
       exitCode = await command.run({ args: parser.args, flags: readFlags(), io });
     });
   }
-  await program.parseAsync(argv, { from: 'user' });
+  await program.parseAsync(argv, { from: 'user' }).finally(() => afterRefusal?.(io));
   return exitCode;
 }
 

@@ -1,13 +1,11 @@
 import { positionOf, type Source } from '../../src/base/source.js';
 import { explainDrift } from '../drift/explain-drift.js';
-import { goldensMatch } from '../golden/compare-goldens.js';
+import { goldensMatch, warningsOnFormats } from '../golden/compare-goldens.js';
 import { failureOf } from '../model/failure.js';
 import type { Golden } from '../model/golden.js';
 import type { CaseResult } from '../model/report.js';
-import { comparableWith } from '../session/common-format.js';
 import { DEFAULT_TOLERANCE as tolerance } from '../suite/config.js';
 import { digestOf } from '../suite/digest.js';
-import { ENGINE_NAMES } from '../suite/engine-settings.js';
 import { isRenumberedFromOne } from './formats/column-ids.js';
 import { pairPlans } from './pair-plans.js';
 import { plansIn, type StoredPlan } from './read-plans.js';
@@ -60,14 +58,15 @@ export class FileComparison {
       this.engines.add(engine);
       if (!before) return { status: 'missing', message: 'the plan is new', position, actual: now };
       const then = before.text === after.text ? now : before.read(allAreIds).golden;
-      const name = ENGINE_NAMES.find((known) => known === engine);
-      let [expected, actual] = [comparableWith(now, then, name), comparableWith(then, now, name)];
+      let [expected, actual] = [then, now];
       if (goldensMatch(expected, actual, tolerance)) return { status: 'pass', ...(this.detailed && { actual }) };
       if (before.statement !== after.statement) {
         [expected, actual] = [withStatement(expected, before), withStatement(actual, after)];
       }
       const drift = await explainDrift(expected, actual, { tolerance });
-      return { status: 'drift', message: `${drift.severity}: ${drift.reason}`, position, drift, expected, actual };
+      const warnings = warningsOnFormats(expected, actual);
+      const message = `${drift.severity}: ${drift.reason}`;
+      return { status: 'drift', message, position, drift, expected, actual, ...(warnings.length > 0 && { warnings }) };
     } catch (error) {
       return failureOf(error, after.span);
     }

@@ -14,6 +14,8 @@ interface DiffOptions {
   /** Paths or globs under the folders. None means every file. */
   readonly patterns: readonly string[];
   readonly failOn: Severity;
+  /** Of the files that are not Unicode. */
+  readonly encoding?: string;
   /** Keeps the plans that pass, for a report that shows them. */
   readonly detailed: boolean;
 }
@@ -36,7 +38,7 @@ function judged(result: CaseResult, failOn: Severity): CaseResult {
 /** How the plans in two files or folders differ. It needs no config and no engine. */
 export async function diffPlans(options: DiffOptions, surroundings: Surroundings): Promise<Report> {
   const notes = new Set<string>();
-  const reading = { cwd: surroundings.cwd, warn: (message: string): unknown => notes.add(message) };
+  const reading = { cwd: surroundings.cwd, encoding: options.encoding };
   const wanted = matcherFor(options.patterns);
   const before = await openSide(options.before, wanted, reading, surroundings);
   const after = await openSide(options.after, wanted, reading, surroundings);

@@ -1,6 +1,5 @@
 import { escape, unescape } from 'node:querystring';
 import { at, memoize } from '../../src/base/collections.js';
-import type { PlanNode } from '../../src/base/tree.js';
 import type { Case } from '../model/case.js';
 import { traceOf, type Engine, type Planned, type Snapshot, type Trace } from '../model/engine.js';
 import type { Provenance } from '../model/golden.js';
@@ -18,15 +17,13 @@ export interface PlanningRun {
   readonly rules: ReadonlySet<string>;
   /** Absent when the plan failed an integrity check. */
   readonly planned?: Planned;
-  /** A plan as the stored golden's format holds it. Absent means as it is. */
-  treeOf?(planned: Planned): PlanNode;
 }
 
 /** A plan in the trace: the input plan, which has no rule, or the plan just after a rule changed it. */
 export interface Stage {
   readonly rule?: string;
   readonly digest: string;
-  /** The sum of its facts. Format 1 does not hold it. */
+  /** The sum of its facts. */
   readonly sum?: number;
 }
 

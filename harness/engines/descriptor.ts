@@ -1,13 +1,9 @@
-import type { Contents, Engine } from '../model/engine.js';
+import type { Engine } from '../model/engine.js';
 import type { Config } from '../suite/config.js';
 import type { EngineName, SettingsOf } from '../suite/engine-settings.js';
 
 /** What `init` writes and says for an engine. */
 export interface Starter {
-  /** Keys for planlock.yaml, beside the paths. */
-  readonly config?: Readonly<Record<string, unknown>>;
-  /** Keys for its map under `engine`. */
-  readonly settings?: Readonly<Record<string, unknown>>;
   readonly dialect?: Config['dialect'];
   /** The npm packages that the user must add. */
   readonly packages?: readonly string[];
@@ -27,8 +23,6 @@ export interface EngineDescriptor<Name extends EngineName = EngineName> {
   /** Whether its plans depend on the suite's files alone, so that `--watch` may keep it open until one of those changes. */
   staysWarm?(settings: SettingsOf<Name>): boolean;
   readonly starter?: Starter;
-  /** Drops what golden format 1 did not hold. It is also given contents in format 1, to compare two stored goldens. */
-  inFormat1?(contents: Contents): Contents;
   /** The statistics file for the suite's own data. Absent when statistics come from a server. */
   computeStatistics?(config: Config): Promise<object>;
 }

@@ -3,6 +3,7 @@ import type { Config } from '../suite/config.js';
 import type { EngineName } from '../suite/engine-settings.js';
 import { builtin } from './builtin/descriptor.js';
 import { command } from './command/descriptor.js';
+import { refuseStated } from './common/idle-settings.js';
 import type { EngineDescriptor } from './descriptor.js';
 import { duckdb } from './duckdb/descriptor.js';
 import { postgres } from './postgres/descriptor.js';
@@ -19,5 +20,14 @@ const DESCRIPTORS: { readonly [Name in EngineName]: EngineDescriptor<Name> } = {
 export const descriptorOf = <Name extends EngineName>(name: Name): EngineDescriptor<Name> => DESCRIPTORS[name];
 
 /** Starts the configured engine. The caller closes it. */
-export const openEngine = (config: Config): Promise<Engine> =>
-  descriptorOf(config.engine.name).open(config, config.engine);
+export async function openEngine(config: Config): Promise<Engine> {
+  const descriptor = descriptorOf(config.engine.name);
+  if (!descriptor.ownOptimizer) {
+    const why = `is for the built-in engine, and would check nothing on ${descriptor.name}. Remove it.`;
+    if (config.plugins.length > 0) refuseStated(config, ['plugins'], why);
+    for (const check of ['enabled', 'nullability'] as const) {
+      if (config.validation[check] && config.states(['validation', check])) refuseStated(config, ['validation'], why);
+    }
+  }
+  return descriptor.open(config, config.engine);
+}

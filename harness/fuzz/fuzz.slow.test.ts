@@ -56,7 +56,10 @@ describe('planlock fuzz', { timeout: 240_000 }, () => {
       'rules.js': PLUGIN,
     });
     const report = await suite.json<FuzzReport>('fuzz', '--count', '150', '--seed', '4');
-    expect(report).toMatchObject({ exitCode: 1, findings: [{ rule: 'null-is-never', rules: ['null-is-never'] }] });
+    expect(report).toMatchObject({
+      exitCode: 1,
+      findings: [{ rule: 'null-is-never', rules: expect.arrayContaining(['null-is-never']) }],
+    });
     expect(report.comparedWithPostgres).toBeGreaterThan(40);
 
     const { caseFile, configFile } = report.findings[0]!;

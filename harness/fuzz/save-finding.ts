@@ -1,10 +1,11 @@
-import { existsSync, mkdirSync, writeFileSync } from 'node:fs';
-import { dirname, join } from 'node:path';
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
 import { stringify } from 'yaml';
 import type { TableData } from '../../src/evaluate/table-data.js';
 import type { Table } from '../../src/plan/table.js';
 import type { Row } from '../../src/plan/values.js';
 import { printCsv } from '../datagen/print-csv.js';
+import { writeAtomically } from '../model/atomic-write.js';
 import type { RuleInfo } from '../model/engine.js';
 import type { Config } from '../suite/config.js';
 import { fileStemOf } from '../suite/data/data-folder.js';
@@ -53,8 +54,7 @@ export function saveFinding(finding: Finding, origin: Origin, parent: string): S
   const folder = freeFolder(parent, name);
   const write = (file: string, text: string): string => {
     const path = join(folder, file);
-    mkdirSync(dirname(path), { recursive: true });
-    writeFileSync(path, text);
+    writeAtomically(path, text);
     return path;
   };
   const fromFolder = (path: string): string => relativePath(folder, path);
@@ -65,9 +65,8 @@ export function saveFinding(finding: Finding, origin: Origin, parent: string): S
   const dialect = finding.from === undefined ? 'postgres' : config.dialect;
   const declarations = tables.flatMap(([table]) => declarationOf(table)).map((statement) => `${statement};\n`);
   const schema = config.dialect === dialect ? config.schema : [write('schema.sql', declarations.join(''))];
-  const statistics = config.ruleset > 1 && finding.world.statistics;
+  const { statistics } = finding.world;
   const settings = {
-    ruleset: config.ruleset,
     dialect,
     ...(statistics && {
       engine: { name: 'builtin', statistics: fromFolder(write('statistics.json', JSON.stringify(statistics))) },
@@ -77,7 +76,6 @@ export function saveFinding(finding: Finding, origin: Origin, parent: string): S
     queries: 'queries',
     golden: 'golden',
     review: [],
-    validation: { enabled: true, nullability: true },
     plugins: config.plugins.map(fromFolder),
   };
   return {

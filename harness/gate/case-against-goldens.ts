@@ -59,9 +59,6 @@ async function resultOf(judged: Judged, outcome: Outcome, task: Task): Promise<C
     ...facts,
     ...(skipped.length > 0 && { warnings: [...(facts.warnings ?? []), ...skipped] }),
     ...(outcome.status !== 'pass' && outcome.status !== 'written' && { position: positionOf(testCase.span) }),
-    ...(outcome.status !== 'written' &&
-      judged.verdict.kind !== 'refused' &&
-      judged.verdict.stored?.format && { olderFormat: true }),
     ...outcome,
     ...(task.detailed && (await detailsOf(judged, outcome))),
   };

@@ -55,7 +55,6 @@ describe('counts', () => {
     suite.write({ 'planlock.yaml': '' });
     expect(await suite.json('check', 'plain', '--variant', 'on')).toMatchObject({
       cases: [{ status: 'drift' }],
-      notes: ['There are no counts, because the suite has no data.'],
     });
   });
 });

@@ -1,19 +1,17 @@
 import { EvaluationError } from '../../src/base/errors.js';
 import { goldensMatch } from '../golden/compare-goldens.js';
-import { asFormat1 } from '../golden/format-1.js';
 import { DamagedGoldenError, sidesOfConflict } from '../golden/parse-golden.js';
 import type { Case } from '../model/case.js';
-import type { Planned } from '../model/engine.js';
 import { failureOf, type Failure } from '../model/failure.js';
 import type { Golden } from '../model/golden.js';
 import { policyViolations } from '../policy/check-policies.js';
 import { expectedFailure, type Attempt } from '../session/attempt.js';
-import type { Planner, Session } from '../session/session.js';
+import type { Session } from '../session/session.js';
 import { unmetExpectations } from './expectations.js';
 
 /** A sound plan, beside its golden. `actual` is in the current format, and has no provenance yet. */
 export type Comparison = { readonly actual: Golden } & (
-  | { readonly kind: 'same' | 'different'; readonly stored: Golden }
+  | { readonly kind: 'same' | 'different' | 'outdated'; readonly stored: Golden }
   | { readonly kind: 'missing'; readonly stored?: undefined }
   | { readonly kind: 'damaged'; readonly stored?: undefined; readonly message: string }
 );
@@ -37,22 +35,13 @@ function goldenOf({ testCase, attempt: { planned, evaluation, error } }: Trial):
 
 export const withoutCounts = (golden: Golden): Golden => ({ ...golden, counts: undefined });
 
-/** A golden of `planned`, cut down to what the stored one's format holds. */
-export function inFormatOf(stored: Golden, golden: Golden, { descriptor }: Planner, planned?: Planned): Golden {
-  if (stored.format !== 1) return golden;
-  return asFormat1(
-    golden,
-    (contents) => planned?.inFormat1?.(contents, stored) ?? descriptor.inFormat1?.(contents) ?? contents,
-  );
-}
-
 function compare({ session, testCase, attempt, noEval }: Trial, actual: Golden): Comparison {
   try {
-    const stored = session.goldens.read(session.goldens.keyOf(testCase, attempt.variant));
+    const stored = session.goldens.read({ id: testCase.id, variant: attempt.variant });
     if (!stored) return { kind: 'missing', actual };
-    const comparable = inFormatOf(stored, actual, session, attempt.planned);
+    if (stored.format) return { kind: 'outdated', stored, actual };
     const tolerance = attempt.planned?.estimatesMove ? Infinity : session.config.estimates.tolerance;
-    const same = goldensMatch(noEval ? withoutCounts(stored) : stored, comparable, tolerance);
+    const same = goldensMatch(noEval ? withoutCounts(stored) : stored, actual, tolerance);
     return { kind: same ? 'same' : 'different', stored, actual };
   } catch (error) {
     if (error instanceof DamagedGoldenError) return { kind: 'damaged', message: error.message, actual };
@@ -64,7 +53,7 @@ function violationsOf({ session, testCase, attempt }: Trial, { kind, actual, sto
   const policies = [session.config.policies, testCase.policies];
   if (actual.invalid !== undefined || !policies.some(Boolean)) return [];
   const { goldens } = session;
-  const damaged = kind === 'damaged' ? goldens.readText(goldens.keyOf(testCase, attempt.variant)) : undefined;
+  const damaged = kind === 'damaged' ? goldens.readText({ id: testCase.id, variant: attempt.variant }) : undefined;
   const approved = damaged === undefined ? stored && [stored] : sidesOfConflict(damaged);
   return policyViolations(
     actual.plan,

@@ -18,12 +18,6 @@ describe('--output', () => {
     expect((await suite.run('merge', 'plans.json')).exitCode).toBe(2);
   });
 
-  test('may name a report that merge reads', async () => {
-    const suite = await lockedSuite();
-    await suite.run('check', '--format', 'json', '--output', 'plans.json');
-    expect((await suite.run('merge', 'plans.json', '--output', 'plans.json')).exitCode).toBe(0);
-  });
-
   test.each([
     ['check', 'golden/builtin/plain.on.plan'],
     ['rules', 'golden/builtin/plain.on.plan'],

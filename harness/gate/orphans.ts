@@ -10,13 +10,11 @@ const folded = (name: string): string => name.normalize('NFC').toLowerCase();
 function ownershipIn({ selection, allVariants, goldens }: Session): (key: GoldenKey) => boolean {
   const cases = [...selection.cases.filter(({ expect }) => expect.error === undefined), ...selection.skipped];
   const ids = new Map(cases.map(({ id }) => [folded(id), id]));
-  const renamed = new Map(cases.map((testCase) => [testCase.formerId, testCase]));
   const variants = new Map(allVariants.map(({ name }) => [folded(name), name]));
   const unread = selection.failures.map(({ id }) => `${folded(id)}/`);
   return (key) => {
     if (unread.some((prefix) => `${folded(key.id)}/`.startsWith(prefix))) return true;
-    const heir = renamed.get(key.id);
-    const id = heir && goldens.keyOf(heir, key.variant).id === key.id ? key.id : ids.get(folded(key.id));
+    const id = ids.get(folded(key.id));
     const variant = variants.get(folded(key.variant));
     if (id === undefined || variant === undefined) return false;
     return (id === key.id && variant === key.variant) || goldens.isSameFile(key, { id, variant });

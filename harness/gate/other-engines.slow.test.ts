@@ -30,7 +30,7 @@ const suiteWith = (yaml: string) =>
 
 test('an estimate may move within the tolerance, and update does not let it creep', async () => {
   const suite = suiteWith('sql: select 1');
-  expect((await suite.json('update')).notes).toEqual(['The command engine gave no counts.']);
+  expect((await suite.json('update')).notes).toEqual([]);
   suite.write({ 'rows.txt': '150' });
   expect((await suite.json('update')).cases).toMatchObject([{ status: 'pass' }]);
   suite.write({ 'rows.txt': '151' });

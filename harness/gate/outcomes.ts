@@ -1,11 +1,9 @@
-import type { PlanNode } from '../../src/base/tree.js';
 import { provenanceOf, type PlanningRun } from '../drift/provenance.js';
 import { printGolden } from '../golden/print-golden.js';
 import { SEVERITIES, type Severity } from '../model/drift.js';
-import type { Planned } from '../model/engine.js';
 import type { Golden } from '../model/golden.js';
 import type { CaseResult } from '../model/report.js';
-import { inFormatOf, withoutCounts, type Comparison, type Trial } from './judge.js';
+import { withoutCounts, type Comparison, type Trial } from './judge.js';
 
 /** A result, but for the facts of its attempt. */
 export type Outcome = Omit<CaseResult, 'id' | 'variant'>;
@@ -22,12 +20,9 @@ async function driftOutcome(trial: Trial, stored: Golden, fresh: Golden, failOn?
   // Loaded only here, so that a run that passes does not pay for it.
   const { explainDrift } = await import('../drift/explain-drift.js');
   const expected = trial.noEval ? withoutCounts(stored) : stored;
-  const { session, attempt } = trial;
-  const actual = await withProvenance(trial, inFormatOf(stored, fresh, session, attempt.planned));
-  const treeOf = (planned: Planned): PlanNode =>
-    inFormatOf(stored, { plan: planned.tree, provenance: {} }, session, planned).plan;
-  const { tolerance } = session.config.estimates;
-  const drift = await explainDrift(expected, actual, { tolerance, run: { ...planningRunOf(trial), treeOf } });
+  const actual = await withProvenance(trial, fresh);
+  const { tolerance } = trial.session.config.estimates;
+  const drift = await explainDrift(expected, actual, { tolerance, run: planningRunOf(trial) });
   const tolerated =
     failOn !== undefined && !drift.inconclusive && SEVERITIES.indexOf(drift.severity) < SEVERITIES.indexOf(failOn);
   const message = `${drift.severity}: ${drift.reason}`;
@@ -45,6 +40,11 @@ export async function checkOutcome(trial: Trial, comparison: Comparison, failOn?
       const path = trial.session.goldens.shownPath({ id: trial.testCase.id, variant: trial.attempt.variant });
       return { status: 'missing', message: `there is no golden at ${path}` };
     }
+    case 'outdated':
+      return {
+        status: 'failed',
+        message: 'the golden has format 1, which lacks parts of the plan. Run "planlock update" to migrate it.',
+      };
     case 'damaged':
       return {
         status: 'failed',
@@ -56,18 +56,12 @@ export async function checkOutcome(trial: Trial, comparison: Comparison, failOn?
 const WHY_WRITTEN: Record<Comparison['kind'], string> = {
   same: 'refreshed',
   different: 'updated',
+  outdated: 'migrated',
   missing: 'created',
   damaged: 'repaired',
 };
 
-/** The counts may lack what the current format holds, so their golden keeps its format. */
-async function withStoredCounts(
-  trial: Trial,
-  actual: Golden,
-  stored: Golden,
-  kind: Comparison['kind'],
-): Promise<Golden> {
-  const golden = await withProvenance(trial, inFormatOf(stored, actual, trial.session, trial.attempt.planned));
+function withStoredCounts(golden: Golden, stored: Golden, kind: Comparison['kind']): Golden {
   const isStale = kind !== 'same' || stored.provenance.counts !== undefined;
   return {
     ...golden,
@@ -83,18 +77,12 @@ export async function updateOutcome(
   refresh = false,
 ): Promise<Outcome> {
   const { session, testCase, attempt, noEval } = trial;
-  const key = { id: testCase.id, variant: attempt.variant };
-  const oldKey = session.goldens.keyOf(testCase, attempt.variant);
-  const isRenamed = oldKey.id !== key.id;
-  if (kind === 'same' && !refresh && !isRenamed && (noEval || !stored.provenance.counts)) return { status: 'pass' };
-  const golden =
-    noEval && stored?.counts
-      ? await withStoredCounts(trial, actual, stored, kind)
-      : await withProvenance(trial, actual);
-  if (kind === 'same' && !isRenamed && printGolden(golden) === printGolden(stored)) return { status: 'pass' };
-  session.goldens.write(key, golden);
-  if (isRenamed) session.goldens.remove(oldKey);
-  return { status: 'written', message: isRenamed ? `renamed from ${oldKey.id}` : WHY_WRITTEN[kind] };
+  if (kind === 'same' && !refresh && (noEval || !stored.provenance.counts)) return { status: 'pass' };
+  const fresh = await withProvenance(trial, actual);
+  const golden = noEval && stored?.counts ? withStoredCounts(fresh, stored, kind) : fresh;
+  if (kind === 'same' && printGolden(golden) === printGolden(stored)) return { status: 'pass' };
+  session.goldens.write({ id: testCase.id, variant: attempt.variant }, golden);
+  return { status: 'written', message: WHY_WRITTEN[kind] };
 }
 
 /** For a sound variant of a case that fails in another. Its goldens are written together or not at all. */

@@ -48,7 +48,7 @@ export function reportOn(session: Session, task: Task, results: readonly CaseRes
     engine: { name: engine.name, version: engine.version },
     cases,
     ...leftovers,
-    notes: notesOn(session, task, cases),
+    notes: notesOn(session, task),
     ...(task.command !== 'run' && { accept: acceptCommand(options, task) }),
     ...(options.patterns?.length && { patterns: options.patterns }),
     ...shardTag(session, task),

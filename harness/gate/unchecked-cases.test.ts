@@ -32,15 +32,6 @@ it.each([
   expect(statuses(await suite.json('check'))).toEqual([`q ${status}`]);
 });
 
-it('passes on a golden that is numbered by position, until update renames it', async () => {
-  const suite = suiteOf({ 'queries/q.sql': 'select a from t; select 1;' });
-  await suite.run('update');
-  suite.write({ 'queries/q.sql': '/* @name All */ select a from t; /* @name One */ select 1;' });
-  expect(await suite.json('check')).toMatchObject({ exitCode: 0, orphans: [] });
-  await suite.run('update');
-  expect(Object.keys(suite.contents('golden/builtin'))).toEqual(['q/All.on.plan', 'q/One.on.plan']);
-});
-
 it('writes each format that --also names from one run', async () => {
   const suite = suiteOf({ 'queries/q.sql': 'select a from t' });
   const { exitCode, stdout } = await suite.run(

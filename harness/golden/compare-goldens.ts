@@ -40,3 +40,7 @@ export function goldensMatch(stored: Golden, actual: Golden, tolerance: number):
     samePlan(stored.plan, actual.plan, tolerance)
   );
 }
+
+/** For two stored goldens. */
+export const warningsOnFormats = (before: Golden, after: Golden): string[] =>
+  before.format === after.format ? [] : ['one side has format 1, so what format 2 added shows as a difference'];

@@ -10,21 +10,27 @@ function frozenSuite(): ScratchSuite {
   return suite;
 }
 
-test('a suite with goldens of format 1 passes check, and update leaves it alone', async () => {
+test('a golden of format 1 fails check, whatever --fail-on says, and update migrates it whole', async () => {
   const suite = frozenSuite();
-  const before = suite.contents('golden');
-  expect(await suite.json('check')).toMatchObject({
-    exitCode: 0,
-    cases: Array(6).fill({ status: 'pass' }),
+  const read = () => Object.values(suite.contents('golden')).map((text) => parseGolden(text));
+  const before = read();
+  expect(await suite.json('check', '--fail-on', 'regressed')).toMatchObject({
+    exitCode: 1,
+    cases: Array(6).fill({ status: 'failed', message: expect.stringContaining('planlock update') }),
     orphans: [],
   });
-  await suite.run('update', '--prune');
-  expect(suite.contents('golden')).toEqual(before);
+  expect((await suite.json('update')).cases).toMatchObject(Array(6).fill({ message: 'migrated' }));
+  expect(read()).toEqual(before.map((golden) => ({ ...golden, format: undefined, provenance: expect.anything() })));
+  expect((await suite.run('check')).exitCode).toBe(0);
 });
 
-test('they still catch drift', async () => {
-  const { cases } = await frozenSuite().json('check', 'sales', '--disable', 'hash-joins');
-  expect(cases).toMatchObject([{ status: 'drift', drift: { severity: 'regressed' } }, { status: 'pass' }]);
+test('a migration under --no-eval keeps the counts', async () => {
+  const suite = frozenSuite();
+  const read = () => parseGolden(suite.read('golden/command/sales/total.on.plan'));
+  const { counts } = read();
+  await suite.run('update', '--no-eval');
+  expect(read()).toMatchObject({ counts, provenance: { counts: 'stale' } });
+  expect(read().format).toBeUndefined();
 });
 
 test('the golden of an invalid plan still reads', () => {

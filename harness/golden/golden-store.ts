@@ -1,23 +1,12 @@
-import {
-  existsSync,
-  lstatSync,
-  mkdirSync,
-  readdirSync,
-  readFileSync,
-  realpathSync,
-  rmdirSync,
-  rmSync,
-  statSync,
-} from 'node:fs';
+import { existsSync, lstatSync, readdirSync, readFileSync, realpathSync, rmdirSync, rmSync, statSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { InputError, LimitError, PlanlockError } from '../../src/base/errors.js';
 import { LIMITS } from '../../src/base/limits.js';
-import type { Case } from '../model/case.js';
+import { isAbandoned, writeAtomically } from '../model/atomic-write.js';
 import { reasonOf } from '../model/failure.js';
 import type { Golden } from '../model/golden.js';
 import { entryAt } from '../suite/files.js';
 import { displayPath } from '../suite/paths.js';
-import { isAbandoned, writeAtomically } from './atomic-write.js';
 import { keyOfPath, pathOfKey, staysInside, type GoldenKey } from './golden-path.js';
 import { parseGolden } from './parse-golden.js';
 import { printGolden } from './print-golden.js';
@@ -50,12 +39,6 @@ export class GoldenStore {
     return text === undefined ? undefined : parseGolden(text, this.shownPath(key));
   }
 
-  /** The key under which a case's golden lies: that of its former id, for as long as only that has one. */
-  keyOf({ id, formerId }: Pick<Case, 'id' | 'formerId'>, variant: string): GoldenKey {
-    const exists = (named: string): boolean => existsSync(this.pathOf({ id: named, variant }));
-    return { id: formerId !== undefined && !exists(id) && exists(formerId) ? formerId : id, variant };
-  }
-
   readText(key: GoldenKey): string | undefined {
     return this.attempt('read', key, (path) => {
       const size = statSync(path, { throwIfNoEntry: false })?.size;
@@ -71,7 +54,6 @@ export class GoldenStore {
     this.attempt('write', key, (path) => {
       if (this.isBehindLink(path))
         throw new Error('a folder on the way is a link, which may lead out of the golden folder');
-      mkdirSync(dirname(path), { recursive: true });
       writeAtomically(path, text);
     });
   }

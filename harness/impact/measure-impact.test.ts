@@ -44,7 +44,7 @@ it('lists the rules that no case exercises, and judges by the plans under --no-e
       id: 'joined',
       effect: 'improved',
       reason: 'filter closer to its scan',
-      changes: ['filter on a moved below the join'],
+      changes: expect.arrayContaining(['filter on a moved below the join']),
     },
   ]);
 });

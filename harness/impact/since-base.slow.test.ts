@@ -1,10 +1,6 @@
 import { pathToFileURL } from 'node:url';
 import { execa } from 'execa';
 import { expect, it } from 'vitest';
-import { descriptorOf } from '../engines/descriptors.js';
-import { asFormat1 } from '../golden/format-1.js';
-import { parseGolden } from '../golden/parse-golden.js';
-import { printGolden } from '../golden/print-golden.js';
 import { FORMATS } from '../report/render.js';
 import { scratchSuite, type ScratchSuite } from '../testing/scratch-suite.js';
 import { lockedSuite, smallSuite, statusesOf } from '../testing/small-suite.js';
@@ -93,15 +89,15 @@ it('does not take the counts that "update --no-eval" kept for new ones', async (
     expect((await suite.run(...argv, '--format', format)).stdout).toContain('its counts are not compared');
 });
 
-it('finds nothing moved where goldens were only rewritten in the newer format', async () => {
+it('reads goldens of format 1, and says that they held less', async () => {
   const suite = await lockedSuite();
   const current = suite.contents('golden');
-  const older = (text: string): string => printGolden(asFormat1(parseGolden(text), descriptorOf('builtin').inFormat1));
+  const older = (text: string): string => text.replace('golden 2', 'golden 1');
   for (const file of Object.keys(current)) suite.edit(`golden/${file}`, older);
   await committed(suite);
   for (const [file, text] of Object.entries(current)) suite.write({ [`golden/${file}`]: text });
   const { stdout } = await suite.run('impact', '--base', 'HEAD');
-  expect(stdout).toMatch(/compared on what that format held[^]*Compared: 4 unchanged/);
+  expect(stdout).toMatch(/one side has format 1[^]*Compared: 4 unchanged/);
 });
 
 it('says how to get the history that a shallow clone lacks, and that works', async () => {

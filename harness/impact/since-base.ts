@@ -1,17 +1,14 @@
-import { isDeepStrictEqual } from 'node:util';
 import { InputError } from '../../src/base/errors.js';
 import { explainDrift } from '../drift/explain-drift.js';
 import { originOf } from '../drift/provenance.js';
-import { goldensMatch } from '../golden/compare-goldens.js';
+import { goldensMatch, warningsOnFormats } from '../golden/compare-goldens.js';
 import { keyOfPath, pathOfKey, type GoldenKey } from '../golden/golden-path.js';
 import { GoldenStore } from '../golden/golden-store.js';
 import { isGoldenText, parseGolden } from '../golden/parse-golden.js';
 import { failureOf } from '../model/failure.js';
 import type { Golden } from '../model/golden.js';
-import { sameShape } from '../model/plan-tree/nodes.js';
 import type { CaseResult, Report } from '../model/report.js';
 import type { Surroundings } from '../model/surroundings.js';
-import { comparableWith } from '../session/common-format.js';
 import { arrange } from '../session/results.js';
 import { configFor, type SessionOptions } from '../session/session.js';
 import type { Config } from '../suite/config.js';
@@ -28,31 +25,16 @@ const withoutCounts = (golden: Golden): Golden => ({ ...golden, counts: undefine
 const STALE_COUNTS =
   'its counts are not compared, as "update --no-eval" may have kept them from an earlier plan. "planlock update" counts afresh';
 
-const MIXED_FORMATS = 'Where a golden has format 1 on one side only, both sides are compared on what that format held.';
-
-/** Format 1 may not say that its counts are stale. There, another plan with the very same counts is the sign. */
-function hasStaleCounts(before: Golden | undefined, actual: Golden): boolean {
-  if ([before, actual].some((golden) => golden?.counts && golden.provenance.counts === 'stale')) return true;
-  if (!before?.counts || actual.format !== 1) return false;
-  return !sameShape(before.plan, actual.plan) && isDeepStrictEqual(before.counts, actual.counts);
-}
-
 async function compare(
   then: Golden | undefined,
   now: Golden,
   base: string,
-  { engine, estimates: { tolerance } }: Config,
+  { estimates: { tolerance } }: Config,
 ): Promise<Omit<CaseResult, 'id' | 'variant'>> {
-  const mixesFormats = then !== undefined && then.format !== now.format;
-  const isStale = hasStaleCounts(then, now);
-  const comparable = (golden: Golden, other?: Golden): Golden =>
-    comparableWith(other, isStale ? withoutCounts(golden) : golden, engine.name);
-  const [before, actual] = [then && comparable(then, now), comparable(now, then)];
-  const facts = {
-    counts: actual.counts,
-    ...(mixesFormats && { olderFormat: true }),
-    ...(isStale && { warnings: [STALE_COUNTS] }),
-  };
+  const isStale = [then, now].some((golden) => golden?.counts && golden.provenance.counts === 'stale');
+  const [before, actual] = isStale ? [then && withoutCounts(then), withoutCounts(now)] : [then, now];
+  const warnings = [...(isStale ? [STALE_COUNTS] : []), ...warningsOnFormats(then ?? now, now)];
+  const facts = { counts: actual.counts, ...(warnings.length > 0 && { warnings }) };
   if (!before) return { status: 'missing', message: `added since ${base}`, ...facts, actual };
   if (goldensMatch(before, actual, tolerance)) return { status: 'pass', ...facts };
   const drift = await explainDrift(before, actual, { tolerance });
@@ -104,7 +86,6 @@ export async function reportSinceBase(options: BaseOptions, surroundings: Surrou
     orphans: removed,
     notes: [
       `This compares the goldens at ${base} with those on disk. "planlock check" tells whether those are current.`,
-      ...(results.some(({ olderFormat }) => olderFormat) ? [MIXED_FORMATS] : []),
     ],
     patterns,
     exitCode: results.some(({ status }) => status === 'error') ? 2 : 0,

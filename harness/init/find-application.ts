@@ -1,13 +1,12 @@
 import { basename, dirname, join, resolve } from 'node:path';
 import * as v from 'valibot';
-import { parse } from 'yaml';
 import { InputError } from '../../src/base/errors.js';
 import type { Dialect } from '../../src/catalog/catalog.js';
 import { entriesOf, entryAt } from '../suite/files.js';
 import { displayPath } from '../suite/paths.js';
-import { readSource } from '../suite/read-source.js';
 import type { Application, Recognizer } from './application.js';
 import { sqlFolderIn, usualSchemaIn } from './own-files.js';
+import { skim, skimJson } from './skim.js';
 import { sqlcApplication } from './sqlc.js';
 import { SUPABASE_PRELUDE } from './supabase-prelude.js';
 
@@ -15,9 +14,6 @@ const DEEPEST_LEVEL = 5;
 const MOST_FOLDERS_A_LEVEL = 5000;
 const NOT_THE_APPLICATION = /^(?:vendor|third_party|testdata|fixtures|venv|site-packages|dist|build|target|tmp)$/;
 const PG_DUMP = 'pg_dump --schema-only --no-owner --no-privileges "$DATABASE_URL"';
-
-/** Empty if there is no such file. */
-const textOf = (file: string, cwd: string): string => (entryAt(file) === 'file' ? readSource(file, { cwd }).text : '');
 
 function dialectNamed(name = 'postgresql'): Dialect | undefined {
   if (/^(?:pg|postg)/.test(name)) return 'postgres';
@@ -32,7 +28,7 @@ function dumped(folder: string, cwd: string): Pick<Application, 'schema' | 'dump
 
 const prisma: Recognizer = (file, cwd) => {
   const folder = dirname(file);
-  const dialect = dialectNamed(/^\s*datasource\s[^}]*?provider\s*=\s*"(\w+)"/m.exec(textOf(file, cwd))?.[1] ?? '');
+  const dialect = dialectNamed(/^\s*datasource\s[^}]*?provider\s*=\s*"(\w+)"/m.exec(skim(file, cwd))?.[1] ?? '');
   const migrations = sqlFolderIn(folder, ['migrations', '../migrations']);
   if (!dialect || (!migrations && dialect !== 'postgres')) return undefined;
   const schema = migrations ? { schema: [migrations] } : dumped(folder, cwd);
@@ -41,7 +37,7 @@ const prisma: Recognizer = (file, cwd) => {
 
 /** The config is code, so only what it states as plain text is read. */
 const drizzleConfig: Recognizer = (file, cwd) => {
-  const code = textOf(file, cwd).replace(/^\s*\/\/.*/gm, '');
+  const code = skim(file, cwd).replace(/^\s*\/\/.*/gm, '');
   const stated = (key: string): string | undefined =>
     new RegExp(`\\b${key}["']?\\s*:\\s*["'\`]([^"'\`]+)`).exec(code)?.[1];
   const dialect = dialectNamed(stated('dialect'));
@@ -53,21 +49,21 @@ const drizzleConfig: Recognizer = (file, cwd) => {
     : undefined;
 };
 
-const drizzleJournal: Recognizer = (file, cwd) => {
-  const dialect = dialectNamed(/"dialect":\s*"(\w+)"/.exec(textOf(file, cwd))?.[1] ?? '');
+const drizzleJournal: Recognizer = (file) => {
+  const dialect = dialectNamed(skimJson(v.object({ dialect: v.string() }), file)?.dialect ?? '');
   return dialect && { tool: 'Drizzle', dialect, schema: [dirname(dirname(file))] };
 };
 
 const rails: Recognizer = (file, cwd) => {
   const structure = join(dirname(file), 'structure.sql');
   if (basename(dirname(file)) !== 'db' || (file !== structure && entryAt(structure))) return undefined;
-  const dialect = dialectNamed(/^\s*adapter:\s*(\w+)/m.exec(textOf(join(file, '../../config/database.yml'), cwd))?.[1]);
+  const dialect = dialectNamed(/^\s*adapter:\s*(\w+)/m.exec(skim(join(file, '../../config/database.yml'), cwd))?.[1]);
   const dumpCommand = file === structure ? undefined : 'SCHEMA_FORMAT=sql bin/rails db:schema:dump';
   return dialect && { tool: 'Rails', dialect, schema: [structure], dumpCommand };
 };
 
 const django: Recognizer = (file, cwd) =>
-  textOf(file, cwd).includes('DJANGO_SETTINGS_MODULE')
+  skim(file, cwd).includes('DJANGO_SETTINGS_MODULE')
     ? { tool: 'Django', dialect: 'postgres', ...dumped(dirname(file), cwd) }
     : undefined;
 
@@ -86,11 +82,10 @@ const pgtypedConfig = v.object({
 
 /** pgTyped asks a live database for its types, so its config names no schema. */
 const pgtyped: Recognizer = (file, cwd) => {
-  const text = textOf(file, cwd);
-  const config = text.includes('"transforms"') && v.safeParse(pgtypedConfig, parse(text, { logLevel: 'silent' }));
-  if (!config || !config.success) return undefined;
+  const config = skimJson(pgtypedConfig, file);
+  if (!config) return undefined;
   const folder = dirname(file);
-  const { srcDir, transforms } = config.output;
+  const { srcDir, transforms } = config;
   const include = transforms
     .filter(({ mode }) => mode === 'sql')
     .map(({ include }) => include.replace(/^(?!\*\*)/, '**/'));

@@ -1,9 +1,10 @@
 import { spawnSync } from 'node:child_process';
 import { join, resolve } from 'node:path';
+import * as v from 'valibot';
 import { entryAt } from '../suite/files.js';
 import { displayPath, isInside } from '../suite/paths.js';
-import { readSource } from '../suite/read-source.js';
 import { foldersUp, nearestWith } from './repository.js';
+import { skim, skimJson } from './skim.js';
 
 /** How CI gets planlock. */
 export interface Installation {
@@ -25,13 +26,12 @@ const MANAGERS = [
 const FROM_GIT = /^(?:git[+:@]|(?:github|gitlab|bitbucket|gist):|[\w-]+\/[\w.-]+(?:#|$))|\.git(?:#|$)/;
 const FROM_DISK = /^(?:file:|link:|(?=[./~]))/;
 
-function textIn(folder: string, name: string): string {
-  return entryAt(join(folder, name)) === 'file' ? readSource(join(folder, name)).text : '';
-}
+const dependencies = v.optional(v.object({ planlock: v.optional(v.string()) }), {});
+const manifest = v.object({ dependencies, devDependencies: dependencies, optionalDependencies: dependencies });
 
-/** What package.json asks for, and not a script or `bin` of the same name. */
 function specifierIn(folder: string): string | undefined {
-  return /"\w*[dD]ependencies"\s*:\s*\{[^}]*?"planlock"\s*:\s*"([^"]*)"/.exec(textIn(folder, 'package.json'))?.[1];
+  return Object.values(skimJson(manifest, join(folder, 'package.json')) ?? {}).find(({ planlock }) => planlock)
+    ?.planlock;
 }
 
 /** False for a file that git already tracks. Undefined where git cannot say. */
@@ -52,7 +52,7 @@ function sourceWarnings(specifier: string, project: string, root: string, cwd: s
     return isIgnored(path, root) ? [`git ignores ${shown}, which CI must install. Run: git add --force ${shown}`] : [];
   }
   const kind = FROM_GIT.test(specifier) ? 'git' : /^https?:/.test(specifier) ? 'remote' : undefined;
-  if (!kind || new RegExp(`^allow-${kind}\\s*=\\s*"?(?:all|root)`, 'm').test(textIn(project, '.npmrc'))) return [];
+  if (!kind || new RegExp(`^allow-${kind}\\s*=\\s*"?(?:all|root)`, 'm').test(skim(join(project, '.npmrc')))) return [];
   return [`npm 12 refuses to install planlock from a URL. Commit the tarball that "npm pack" makes, and install that.`];
 }
 
@@ -63,7 +63,7 @@ export function installationFor(dir: string, cwd: string): Installation {
   const locks = foldersUp(project ?? dir, root).flatMap((folder) =>
     MANAGERS.filter(({ lock }) => entryAt(join(folder, lock))).map((manager) => ({ ...manager, folder })),
   );
-  const locked = locks.find(({ folder, lock }) => textIn(folder, lock).includes('planlock')) ?? locks[0];
+  const locked = locks.find(({ folder, lock }) => skim(join(folder, lock)).includes('planlock')) ?? locks[0];
   const { folder, lock, command } = locked ?? { ...NPM, folder: project ?? root };
   if (project === undefined) {
     const warning = `The workflow runs "${command}": add planlock to the devDependencies of a package.json.`;

@@ -5,11 +5,10 @@ import type { Dialect } from '../../src/catalog/catalog.js';
 import { statementOf } from '../engines/common/case-sql.js';
 import { CASE_EXTENSION } from '../suite/cases/case-id.js';
 import { sqlCases } from '../suite/cases/sql-cases.js';
-import { DATA_EXTENSION } from '../suite/data/data-folder.js';
-import { entriesOf, entryAt, filesUnder } from '../suite/files.js';
+import { DATA_EXTENSION, entriesOf, entryAt, filesUnder } from '../suite/files.js';
 import { migrationsIn } from '../suite/migrations.js';
-import { readSource } from '../suite/read-source.js';
 import type { OwnFiles } from './application.js';
+import { skim } from './skim.js';
 
 const under = (parents: readonly string[], names: readonly string[]): string[] =>
   parents.flatMap((parent) => names.map((name) => join(parent, name)));
@@ -35,7 +34,7 @@ function looseFilesIn(dir: string, cwd: string): [dumps: string[], queries: stri
   const loose = entriesOf(dir, cwd).filter((entry) => !entry.isDirectory() && SQL_FILE.test(entry.name));
   const paths = loose.map(({ name }) => join(dir, name)).sort();
   return partition(paths, (path) => {
-    const { text } = readSource(path, { cwd });
+    const text = skim(path, cwd);
     const created = text.search(CREATES_TABLE);
     return created >= 0 && !NAMES_QUERIES.test(text.slice(0, created));
   });
@@ -87,7 +86,7 @@ export function holdsApplicationQueries({ queries, schema }: OwnFiles, cwd: stri
     }
   };
   const needsDatabase = (file: string): boolean =>
-    sqlCases(readSource(file, { cwd }), '', 'postgres').some((testCase) =>
+    sqlCases({ path: file, text: skim(file, cwd) }, '', 'postgres').some((testCase) =>
       unlessRefused(() => {
         const { write, open } = statementOf(testCase, 'postgres', 'postgres');
         return write !== undefined || open.length > 0;

@@ -8,7 +8,6 @@ import { DEFAULT_ENGINE } from '../suite/engine-settings.js';
 import { entryAt } from '../suite/files.js';
 import { engineNamed } from '../suite/load-config.js';
 import { displayPath, isInside, relativePath } from '../suite/paths.js';
-import { readSource } from '../suite/read-source.js';
 import type { Application, OwnFiles } from './application.js';
 import { applicationsUnder, type FoundApplication } from './find-application.js';
 import { installationFor, isIgnored } from './installation.js';
@@ -16,6 +15,7 @@ import { dialectOf, holdsApplicationQueries, ownFilesIn, schemaFilesOf } from '.
 import { nearestWith } from './repository.js';
 import { sampleFiles } from './sample-suite.js';
 import { withBetterSchema } from './schema-trial.js';
+import { skim } from './skim.js';
 import { configText, workflowText, type Layout } from './templates.js';
 
 interface InitOptions {
@@ -116,7 +116,7 @@ function suiteFor(
   const parts = partsOf(options, application, own, dir, cwd);
   const { prelude, dumpCommand, include } = parts;
   if (parts.schema.length === 0 && parts.queries === undefined) return sampleSuite(options);
-  const ddl = dumpCommand ? [] : schemaFilesOf(parts.schema, cwd).map((path) => readSource(path, { cwd }));
+  const ddl = dumpCommand ? [] : schemaFilesOf(parts.schema, cwd).map((path) => ({ path, text: skim(path, cwd) }));
   const chosen = options.engine === undefined ? undefined : engineNamed(options.engine).name;
   const stated = options.dialect ?? (chosen && descriptorOf(chosen).starter?.dialect) ?? application?.dialect;
   const dialect = stated ?? dialectOf(ddl.map(({ text }) => text).join('\n')) ?? 'postgres';

@@ -13,17 +13,15 @@ export interface Layout {
   readonly data?: string;
 }
 
-export function configText({ engine: name, dialect, schema, data, queries, include }: Layout): string {
-  const { starter } = descriptorOf(name);
+export function configText({ engine, dialect, schema, data, queries, include }: Layout): string {
   const config = {
-    engine: starter?.settings ? { name, ...starter.settings } : name,
+    engine,
     dialect,
     schema: schema.length > 1 ? schema : schema[0],
     data,
     queries,
     include,
     golden: 'golden',
-    ...starter?.config,
   };
   return `# Paths are relative to this file.\n${stringify(config)}`;
 }

@@ -51,8 +51,8 @@ export type ParameterValue = ScalarValue | readonly ParameterValue[] | { readonl
 
 export interface Case {
   readonly id: string;
-  /** The id that an earlier release gave it. A golden under that id still counts, until `update` renames it. */
-  readonly formerId?: string;
+  /** For a case with no name, its place in its file, from 1, and the start of its id, which has come of that place. */
+  readonly unnamed?: { readonly position: number; readonly stem: string };
   /** Why it is not checked. */
   readonly skip?: string;
   /** How often the application ran the query, for a case that was captured. */

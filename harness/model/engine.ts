@@ -61,8 +61,6 @@ export interface Planned {
   readonly estimatesMove?: boolean;
   /** Whether `check` and `update` run it. Else only `run` and `verify` do: on a real engine, counts are on request. */
   readonly counted: boolean;
-  /** What format 1 held of this case, where the descriptor cannot work that out from today's contents alone. */
-  inFormat1?(contents: Contents, stored: Contents): Contents;
   serialize?(format: PlanFormat): Promise<string>;
 }
 

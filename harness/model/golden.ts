@@ -4,7 +4,7 @@ import type { Contents } from './engine.js';
 export type Provenance = Readonly<Record<string, string>>;
 
 export interface Golden extends Contents {
-  /** Absent means the current format. */
+  /** Format 1 lacks parts of the plan, so it is read but never passes. Absent means the current format. */
   readonly format?: 1;
   /** For a case that expects an integrity failure, its message. */
   readonly invalid?: string;

@@ -36,8 +36,6 @@ export interface CaseResult {
   readonly drift?: Drift;
   /** The drift is milder than `--fail-on`, so it does not fail the gate. */
   readonly tolerated?: boolean;
-  /** The stored golden has an older format, and was compared on what that holds. */
-  readonly olderFormat?: boolean;
   readonly integrity?: IntegrityFailure;
   /** The stored golden and the one computed now. Kept only where they differ, or for a report that shows every plan. */
   readonly expected?: Golden;

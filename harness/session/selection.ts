@@ -1,5 +1,7 @@
 import { didYouMean, InputError } from '../../src/base/errors.js';
 import { descriptorOf } from '../engines/descriptors.js';
+import { GoldenStore } from '../golden/golden-store.js';
+import { storedCasesIn } from '../golden/stored-cases.js';
 import type { Corpus } from '../model/case.js';
 import type { Shard } from '../model/report.js';
 import type { Config } from '../suite/config.js';
@@ -19,11 +21,13 @@ function matchesNothing(pattern: string, { cases, skipped, failures }: Corpus): 
 
 /** The cases that match. A gate that checks nothing must not pass, so every pattern has to match one. */
 export async function selectCases(config: Config, patterns: readonly string[]): Promise<Corpus> {
-  const corpus = await loadCorpus(config, patterns, descriptorOf(config.engine.name).ownOptimizer ?? false);
+  const plansViews = descriptorOf(config.engine.name).ownOptimizer ?? false;
+  const stored = storedCasesIn(new GoldenStore(config.golden, config.engine.name, config.cwd));
+  const corpus = await loadCorpus(config, { patterns, plansViews, stored });
   const ids = new Set(idsIn(corpus));
   const unmatched = patterns.find((pattern) => !ids.has(pattern) && matchesNothing(pattern, corpus));
   if (unmatched !== undefined) {
-    const hint = didYouMean(unmatched, idsIn(await loadCorpus(config)));
+    const hint = didYouMean(unmatched, idsIn(await loadCorpus(config, { stored })));
     throw new InputError(`no case matches "${unmatched}".${hint}`);
   }
   if (ids.size === 0) throw new InputError(`there are no cases in ${displayPath(config.queries, config.cwd)}.`);

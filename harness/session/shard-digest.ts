@@ -22,7 +22,7 @@ function selectionOf({ selection, variants, options }: Session, { noEval, failOn
 /** What all shards of a run have in common. It holds no path and no server's address, as their machines may differ. */
 const PARTS: Readonly<Record<string, (session: Session, task: Partial<Task>) => unknown>> = {
   'the cases, variants or flags': selectionOf,
-  'the config': ({ config }) => [config.spanAt([]).source.text, config.policies, config.estimates, config.ruleset],
+  'the config': ({ config }) => [config.spanAt([]).source.text, config.policies, config.estimates],
   'the schema': ({ config }) => config.schema.map(digestOfFile),
   'the data or statistics': ({ config: { data, engine } }) =>
     [...filesIn(data), ...('statistics' in engine && engine.statistics ? [engine.statistics] : [])]

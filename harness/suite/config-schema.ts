@@ -20,7 +20,7 @@ const variants = v.pipe(v.record(variantName, variant), v.minEntries(1, 'must na
 
 const validation = v.strictObject({
   enabled: field(v.boolean(), 'Check the plan after every rule that changes it. The default is true.'),
-  nullability: field(v.boolean(), 'Also check what each reference claims about NULL. The default is false.'),
+  nullability: field(v.boolean(), 'Also check what each reference claims about NULL. The default is true.'),
 });
 
 const estimates = v.strictObject({
@@ -62,7 +62,6 @@ export const configSchema = v.strictObject({
   exclude: field(names, 'Ids, globs or paths under "queries" that are not cases.'),
   golden: field(text, 'The folder of goldens. The default is golden.'),
   encoding: field(encoding, 'The encoding of the input files that are not Unicode, such as windows-1250.'),
-  ruleset: field(v.picklist([1, 2]), "The edition of the built-in optimizer's rules. The default is 1."),
   review: field(names, 'The rules switched between the variants "on" and "off".'),
   variants: field(variants, 'Variants of your own, in place of "on" and "off".'),
   validation: field(validation, 'Integrity checks of the built-in optimizer.'),

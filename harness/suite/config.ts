@@ -16,12 +16,13 @@ export const DEFAULT_TOLERANCE = 0.2;
 export interface Config extends Reading {
   readonly file: string;
   readonly cwd: string;
+  readonly warn?: (message: string) => void;
   readonly engine: EngineSettings;
   readonly dialect: Dialect;
   /** Files in the order in which they apply. */
   readonly schema: readonly string[];
-  /** Those of them that were found in a folder. */
-  readonly migrations: readonly string[];
+  /** The folders in which some of them were found. */
+  readonly migrationFolders: readonly string[];
   readonly data?: string;
   readonly queries: string;
   /** Globs under `queries`. Absent means all its files. */
@@ -29,8 +30,6 @@ export interface Config extends Reading {
   /** Ids, globs and paths under `queries` that are no cases. */
   readonly exclude: readonly string[];
   readonly golden: string;
-  /** The edition of the built-in rules. A new rule goes into a new one, so that an upgrade moves no golden. */
-  readonly ruleset: 1 | 2;
   /** Absent means the engine's default. */
   readonly review?: readonly string[];
   /** Replaces `on` and `off`. Each switches rules from their default state. */
@@ -44,6 +43,8 @@ export interface Config extends Reading {
   readonly limits: { readonly work: number; readonly timeout: number };
   /** From PLANLOCK_CACHE: a folder, or false for no cache. Absent means the user's cache folder. */
   readonly cache?: string | false;
+  /** Whether the user gave the value for this engine, as against its being a default. */
+  states(path: DocumentPath): boolean;
   /** Where a value is written, for an error that only an open engine can find. */
   spanAt(path: DocumentPath): Span;
 }

@@ -11,12 +11,15 @@ export const DEFAULT_ENGINE: EngineName = 'builtin';
 const settingValues = v.record(v.string(), v.union([v.string(), v.number(), v.boolean()]));
 const counts = field(v.boolean(), 'Run each case in check and update, and store how many rows its operators handle.');
 
+const sizes = v.strictObject({
+  rows: field(count, 'The rows of each such table.'),
+  tables: field(v.record(text, count), 'The rows of some tables, by name.'),
+});
+
 const assume = field(
-  v.strictObject({
-    rows: field(count, 'The rows of each such table.'),
-    tables: field(v.record(text, count), 'The rows of some tables, by name.'),
-  }),
-  'Sizes for the tables that have neither rows nor statistics.',
+  // Choosing by the input keeps an error to the form that was written. The JSON Schema asks without one.
+  v.lazy((input) => (input === undefined || input === false ? v.union([sizes, v.literal(false)]) : sizes)),
+  'Sizes for the tables that have no statistics, or false for none.',
 );
 
 const builtin = v.strictObject({
@@ -43,7 +46,7 @@ const postgres = v.strictObject({
       v.string(),
       v.regex(/^(?:(?:C|POSIX)(?:\.[\w-]+)?|[a-z]{2,3}(?:[_.@-][\w.@=-]+)?)$/, 'must be C, or a locale such as en-US'),
     ),
-    "The database's default collation, such as en-US. Without it, that of the statistics file, or else C.",
+    "The database's default collation, such as en-US. Without it, that of the statistics file, or else en-US.",
   ),
   settings: field(settingValues, 'PostgreSQL settings for each case, such as work_mem or search_path.'),
   counts,

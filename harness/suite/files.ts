@@ -3,6 +3,8 @@ import { join } from 'node:path';
 import { InputError, LimitError } from '../../src/base/errors.js';
 import { displayPath } from './paths.js';
 
+export const DATA_EXTENSION = /\.(?:(?:csv|tsv|psv)(?:\.gz)?|parquet)$/i;
+
 const REASONS: Readonly<Record<string, string>> = {
   ENOENT: 'it does not exist',
   EACCES: 'permission is denied',

@@ -18,7 +18,7 @@ test('it is found above the working folder, with its defaults, and paths relativ
     data: suite.path('in/csv'),
     queries: suite.path('queries'),
     golden: suite.path('deep/er/out'),
-    validation: { enabled: true, nullability: false },
+    validation: { enabled: true, nullability: true },
   });
 });
 
@@ -119,4 +119,20 @@ test.each([
 
 test('an unknown --engine gets the nearest name', async () => {
   await expect(load('', { engine: 'postgre' })).rejects.toThrow('unknown engine "postgre". Did you mean "postgres"?');
+});
+
+test.each([1, 2])('a stored config with ruleset %i loads as one without the key', async (edition) => {
+  const suite = scratchSuite({
+    'planlock.yaml': `ruleset: ${edition}`,
+    'schema.sql': 'create table t (a int, b int); create table u (id int primary key)',
+    'queries/q.sql': 'select a from t left join u on id = b',
+  });
+  expect((await loadConfig(undefined, { cwd: suite.dir, env: {} })).validation).toEqual({
+    enabled: true,
+    nullability: true,
+  });
+  const explained = await suite.run('explain', 'q');
+  expect(explained).toMatchObject({ exitCode: 0, stdout: expect.not.stringContaining('Join') });
+  suite.write({ 'planlock.yaml': '' });
+  expect(await suite.run('explain', 'q')).toEqual(explained);
 });

@@ -48,13 +48,22 @@ export function engineNamed(name: string): EngineSettings {
   throw new InputError(`unknown engine "${name}".${advice}`);
 }
 
+/** A stored config may hold `ruleset`, which chose between editions of the built-in rules. */
+function migrated(stored: unknown): object {
+  const isMap = typeof stored === 'object' && stored !== null && !Array.isArray(stored);
+  return isMap ? Object.fromEntries(Object.entries(stored).filter(([key]) => key !== 'ruleset')) : (stored as object);
+}
+
+function replacesEngine(document: YamlDocument, { engine }: ConfigOptions): boolean {
+  const configured = document.within(['engine', 'name']).value ?? document.within(['engine']).value ?? DEFAULT_ENGINE;
+  return engine !== undefined && configured !== engine;
+}
+
 /** The settings of an engine that `--engine` replaces are dropped first, so that their variables need not be set. */
-function readSettings(document: YamlDocument, { env, engine }: ConfigOptions): WrittenConfig {
-  const written = document.value ?? {};
-  const configured = document.within(['engine', 'name']).value ?? document.within(['engine']).value;
-  const replaced = engine !== undefined && configured !== undefined && configured !== engine;
-  const kept = replaced ? { ...written, engine: undefined } : written;
-  return validate(configSchema, document, 'the config', expandVariables(kept, env, document));
+function readSettings(document: YamlDocument, options: ConfigOptions): WrittenConfig {
+  const written = migrated(document.value ?? {});
+  const kept = replacesEngine(document, options) ? { ...written, engine: undefined } : written;
+  return validate(configSchema, document, 'the config', expandVariables(kept, options.env, document));
 }
 
 /** Backslashes count as slashes, so that a config written on Windows works everywhere. */
@@ -65,24 +74,24 @@ function schemaFiles(
   document: YamlDocument,
   folder: string,
   cwd: string,
-): Pick<Config, 'schema' | 'migrations'> {
-  const migrations: string[] = [];
+): Pick<Config, 'schema' | 'migrationFolders'> {
+  const migrationFolders: string[] = [];
   const queries = pathFrom(folder, written.queries ?? 'queries');
   const filesAt = (entry: string, where: DocumentPath): string[] => {
     const path = pathFrom(folder, entry);
     const kind = entryAt(path);
     const files = kind === 'folder' ? migrationsIn(path, cwd, (inner) => inner === queries) : [path];
-    if (kind === 'folder') migrations.push(...files);
+    if (kind === 'folder') migrationFolders.push(path);
     if (kind && files.length > 0) return files;
     const problem = kind ? 'holds no .sql file' : 'does not exist';
     throw new InputError(`the schema ${displayPath(path, cwd)} ${problem}`, document.spanAt(where));
   };
   if (written.schema !== undefined) {
     const files = [written.schema].flat().flatMap((entry, index) => filesAt(entry, ['schema', index]));
-    return { schema: [...new Set(files)], migrations };
+    return { schema: [...new Set(files)], migrationFolders };
   }
   const usual = join(folder, 'schema.sql');
-  return { schema: entryAt(usual) === 'file' ? [usual] : [], migrations };
+  return { schema: entryAt(usual) === 'file' ? [usual] : [], migrationFolders };
 }
 
 function variantsOf({ variants, review }: WrittenConfig, document: YamlDocument): Config['variants'] {
@@ -124,15 +133,15 @@ function configFrom(path: string, source: Source, options: ConfigOptions): Confi
     include: written.include,
     exclude: written.exclude ?? [],
     golden: options.golden === undefined ? pathFrom(folder, written.golden ?? 'golden') : resolve(cwd, options.golden),
-    ruleset: written.ruleset ?? 1,
     review: written.review,
     variants: variantsOf(written, document),
-    validation: { enabled: true, nullability: false, ...written.validation },
+    validation: { enabled: true, nullability: true, ...written.validation },
     plugins: (written.plugins ?? []).map((plugin) => pathFrom(folder, plugin)),
     policies: written.policies,
     estimates: { tolerance: DEFAULT_TOLERANCE, ...written.estimates },
     limits: { work: LIMITS.work, timeout: 60, ...written.limits },
     cache: cache === 'off' ? false : cache ? resolve(cwd, cache) : undefined,
+    states: (where) => !replacesEngine(document, options) && document.within(where).value !== undefined,
     spanAt: (where) => document.spanAt(where),
   };
 }
@@ -140,7 +149,7 @@ function configFrom(path: string, source: Source, options: ConfigOptions): Confi
 /** Reads `file`, or else the nearest planlock.yaml at or above the working folder. */
 export async function loadConfig(file: string | undefined, options: ConfigOptions): Promise<Config> {
   const path = findConfig(file, options.cwd);
-  if (path) return configFrom(path, readSource(path, { cwd: options.cwd, warn: warningOnce(options) }), options);
+  if (path) return configFrom(path, readSource(path, { cwd: options.cwd }), options);
   throw new InputError('there is no planlock.yaml in this folder or above it. Run "planlock init", or pass --config');
 }
 

@@ -8,7 +8,7 @@ import { loadConfig } from './load-config.js';
 import { loadCorpus } from './load-corpus.js';
 
 const corpusIn = async (suite: ScratchSuite, patterns?: string[]): Promise<Corpus> =>
-  loadCorpus(await loadConfig(undefined, { cwd: suite.dir, env: {} }), patterns);
+  loadCorpus(await loadConfig(undefined, { cwd: suite.dir, env: {} }), { patterns });
 
 const load = (files: Files, patterns?: string[]): Promise<Corpus> =>
   corpusIn(scratchSuite({ 'planlock.yaml': 'queries: .', ...files }), patterns);
@@ -101,18 +101,14 @@ test("a case's settings", async () => {
   ]);
 });
 
-test("pgTyped's names, and the ids that their cases had by position", async () => {
+test("pgTyped's names", async () => {
   const { cases } = await load({
     'a.sql':
       '/* why */ /* @name X */ select 1;\n/*\n @name Y\n @param r -> ((a!, b)...)\n @param s -> (...)\n*/ select 2',
     'alone.sql': '/* @name Z */ select 3',
   });
   const shapes = { r: { isList: true, fields: ['a', 'b'] }, s: { isList: true, fields: undefined } };
-  expect(cases).toMatchObject([
-    { id: 'a/X', formerId: 'a/1' },
-    { id: 'a/Y', formerId: 'a/2', input: { shapes } },
-    { id: 'alone', formerId: undefined },
-  ]);
+  expect(cases).toMatchObject([{ id: 'a/X' }, { id: 'a/Y', input: { shapes } }, { id: 'alone' }]);
 });
 
 test('each set of values is a case', async () => {

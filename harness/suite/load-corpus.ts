@@ -9,6 +9,7 @@ import { idPart } from './cases/case-id.js';
 import { exclusionsOf } from './cases/exclusions.js';
 import { skippedIfPlanless } from './cases/no-plan.js';
 import { sqlCases, sqlcCasesInSchema } from './cases/sql-cases.js';
+import { withSteadyIds, type StoredCases } from './cases/steady-ids.js';
 import { yamlCases } from './cases/yaml-cases.js';
 import type { Config } from './config.js';
 import { readSource } from './read-source.js';
@@ -56,11 +57,17 @@ function collision(first: Case, other: Case): InputError {
 
 const byId = (a: { id: string }, b: { id: string }): number => (a.id < b.id ? -1 : Number(a.id > b.id));
 
-/**
- * The suite's cases, or those that the patterns select. A file that cannot be read fails alone.
- * `plansViews` says that the engine has a plan for CREATE MATERIALIZED VIEW.
- */
-export async function loadCorpus(config: Config, patterns: readonly string[] = [], plansViews = true): Promise<Corpus> {
+interface CorpusOptions {
+  readonly patterns?: readonly string[];
+  /** The engine has a plan for CREATE MATERIALIZED VIEW. */
+  readonly plansViews?: boolean;
+  /** Without them, the cases that have no name go by their places. */
+  readonly stored?: StoredCases;
+}
+
+/** The suite's cases, or those that the patterns select. A file that cannot be read fails alone. */
+export async function loadCorpus(config: Config, options: CorpusOptions = {}): Promise<Corpus> {
+  const { patterns = [], plansViews = true, stored } = options;
   const mayHoldSelected = fileMatcherFor(patterns);
   const isSelected = matcherFor(patterns);
   const excluded = exclusionsOf(config);
@@ -68,7 +75,9 @@ export async function loadCorpus(config: Config, patterns: readonly string[] = [
   const failures: LoadFailure[] = [];
   for (const file of caseFilesOf(config).filter(({ id }) => mayHoldSelected(id))) {
     try {
-      loaded.push(casesIn(file, config).filter(({ id }) => !excluded.id(id)));
+      const written = casesIn(file, config);
+      const cases = stored ? withSteadyIds(written, file.id, stored, config.dialect) : written;
+      loaded.push(cases.filter(({ id }) => !excluded.id(id)));
     } catch (error) {
       if (!(error instanceof PlanlockError)) throw error;
       failures.push({ id: file.id, error });

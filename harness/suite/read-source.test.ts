@@ -12,16 +12,14 @@ test.each([
   ['CRLF converted twice', Buffer.from(TEXT.replaceAll('\n', '\r\r\n')), undefined],
   ['UTF-16', utf16(`\ufeff${TEXT}`), undefined],
   ['big-endian UTF-16', utf16(`\ufeff${TEXT}`).swap16(), undefined],
-  ['UTF-16 with no mark', utf16(TEXT), 'utf-16le'],
   ['Windows-1252', Buffer.from('caf\xe9 \x93\x80\x94\nnext\n', 'latin1'), 'windows-1252'],
-])('reads %s', (_, bytes, guess) => {
-  const warnings: string[] = [];
-  expect(decodeText(bytes, 'a.sql', { warn: (message) => warnings.push(message) })).toBe(TEXT);
-  expect(warnings).toEqual(guess ? [expect.stringMatching(`^a.sql .* ${guess}, .*"encoding"`)] : []);
+])('reads %s', (_, bytes, encoding) => {
+  expect(decodeText(bytes, 'a.sql', { encoding })).toBe(TEXT);
 });
 
 test.each([
-  ['a binary file', 'PK\x03\x04\0\0', undefined, 'a.sql is not a text file'],
+  ['a binary file', 'PK\x03\x04\0\0', undefined, 'a.sql holds NUL bytes'],
+  ['UTF-16 with no mark', 'a\0b\0', undefined, 'UTF-16 with no mark'],
   ['bytes that the stated encoding lacks', 'caf\xe9 ', 'utf-8', 'a.sql is not text in the encoding utf-8'],
 ])('refuses %s', (_, bytes, encoding, message) => {
   expect(() => decodeText(Buffer.from(bytes, 'latin1'), 'a.sql', { encoding })).toThrow(message);
@@ -41,9 +39,9 @@ test('"encoding" applies to the files that are not Unicode', async () => {
   expect(stderr).toBe('');
 });
 
-test('a guess gets one warning', async () => {
-  const { stderr } = await czechSuite('').run('run');
-  expect(stderr).toMatch(/^warning: data\/t.csv is not UTF-8, so it was read as windows-1252[^\n]*\n$/);
+test('without it, such a file is refused', async () => {
+  const { exitCode, stdout } = await czechSuite('').run('run');
+  expect([exitCode, stdout]).toEqual([2, expect.stringMatching(/data\/t.csv is not text .*"encoding"/)]);
 });
 
 test('an unknown encoding is an error at its line', async () => {

@@ -23,7 +23,7 @@ export interface SchemaEvent {
 
 const statementsOf = memoize((config: Config): readonly Statement[] =>
   config.schema
-    .flatMap((file) => splitStatements(readSource(file, { ...config, warn: undefined }), config.dialect))
+    .flatMap((file) => splitStatements(readSource(file, config), config.dialect))
     .filter(({ text }) => /^(?:create|alter|drop)\b/i.test(text))
     .map((snippet) => {
       const tokens = tokenize(snippet.text, config.dialect);

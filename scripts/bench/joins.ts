@@ -49,10 +49,10 @@ function qErrors({ tree, rows }: Joins): number[] {
   });
 }
 
-/** The rows that joins produce under each ruleset and on DuckDB, and how well they were estimated. It times nothing. */
+/** The rows that joins produce with and without statistics, and on DuckDB, and how well they were estimated. It times nothing. */
 export async function compareJoins({ config }: BenchOptions): Promise<void> {
   const cases = (await loadCorpus(config)).cases.filter(({ input }) => input.kind === 'sql');
-  const blind: Config = { ...config, ruleset: 1, engine: { name: 'builtin' } };
+  const blind: Config = { ...config, engine: { name: 'builtin' } };
   const first = await joinsOn(await openBuiltin(blind), cases);
   const second = await joinsOn(await openBuiltin(await withStatistics(config, scratchFolder())), cases);
   const duckdb = await joinsOn(await openEngine({ ...config, engine: { name: 'duckdb', counts: true } }), cases);
@@ -66,8 +66,8 @@ export async function compareJoins({ config }: BenchOptions): Promise<void> {
     ...[first, second, duckdb].map((joins) => total(joins, among).toLocaleString('en-US').padStart(9)),
   ];
   const worst = ids.toSorted((a, b) => excess(b) - excess(a)).slice(0, WORST_SHOWN);
-  printTable('Rows produced by joins, and the cases in which ruleset 2 is furthest above DuckDB', [
-    ['', 'ruleset 1', 'ruleset 2', '   DuckDB'],
+  printTable('Rows produced by joins, and the cases in which planlock is furthest above DuckDB', [
+    ['', 'no statistics', 'statistics', '   DuckDB'],
     row(`all ${ids.length} cases`, ids),
     ...worst.map((id) => row(id, [id])),
   ]);

@@ -72,8 +72,8 @@ export async function comparePeers({ config, runs }: BenchOptions): Promise<void
   const { cases } = await loadCorpus(config);
   const job = duckdbJob(config, cases);
   const { dialect, schema, data, queries, validation } = config;
-  const ruleset1 = configFile({ dialect, schema, data, queries, validation });
-  const ruleset2 = (await withStatistics(config, scratchFolder())).file;
+  const builtin = configFile({ dialect, schema, data, queries, validation });
+  const withCosts = (await withStatistics(config, scratchFolder())).file;
   const onPglite = await movedTo('postgres', config);
   const small = outside('released/replayed.yaml');
   const took = measure(
@@ -83,12 +83,12 @@ export async function comparePeers({ config, runs }: BenchOptions): Promise<void
       barePglite: ['--input-type=module', '-e', BARE_PGLITE],
       duckdb: checkOf(await movedTo('duckdb', config)),
       load: [PEER, 'load', job.file],
-      plans: checkOf(ruleset1, '--no-eval'),
+      plans: checkOf(builtin, '--no-eval'),
       explain: [PEER, 'explain', job.file],
-      counts: checkOf(ruleset1),
+      counts: checkOf(builtin),
       run: [PEER, 'run', job.file],
-      second: checkOf(ruleset2, '--no-eval'),
-      one: checkOf(ruleset1, '--no-eval', at(cases, 0).id),
+      second: checkOf(withCosts, '--no-eval'),
+      one: checkOf(builtin, '--no-eval', at(cases, 0).id),
       bare: ['-e', '0'],
     },
     runs,
@@ -107,7 +107,7 @@ export async function comparePeers({ config, runs }: BenchOptions): Promise<void
     row('on DuckDB', took.duckdb, 'DuckDB loads and explains', took.load),
     row('built in, plans only', took.plans, 'DuckDB explains', took.explain),
     row('built in, with counts', took.counts, 'DuckDB loads and runs', took.run),
-    row('ruleset 2, plans only', took.second, 'ruleset 1', took.plans),
+    row('with statistics, plans only', took.second, 'without', took.plans),
     row('one case, built in', took.one, 'node -e 0', took.bare),
   ]);
 }

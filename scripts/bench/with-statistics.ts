@@ -4,13 +4,13 @@ import { computeStatistics } from '../../harness/engines/builtin/statistics/comp
 import type { Config } from '../../harness/suite/config.js';
 import { loadConfig } from '../../harness/suite/load-config.js';
 
-/** Writes into the folder a config for the same suite under ruleset 2, and the statistics of its data. */
+/** Writes into the folder a config for the same suite, and the statistics of its data. */
 export async function withStatistics(config: Config, folder: string): Promise<Config> {
   const { dialect, schema, data, queries, validation, limits, cwd } = config;
   const engine = { name: 'builtin', statistics: 'statistics.json' };
   const file = join(folder, 'planlock.yaml');
   mkdirSync(folder, { recursive: true });
   writeFileSync(join(folder, engine.statistics), JSON.stringify(await computeStatistics(config)));
-  writeFileSync(file, JSON.stringify({ ruleset: 2, engine, dialect, schema, data, queries, validation, limits }));
+  writeFileSync(file, JSON.stringify({ engine, dialect, schema, data, queries, validation, limits }));
   return loadConfig(file, { cwd, env: process.env });
 }

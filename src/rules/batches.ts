@@ -22,11 +22,11 @@ import { pruneDuplicateColumns } from './prune-duplicate-columns.js';
 import { pushFiltersIntoShared } from './push-filters-into-shared.js';
 import { pushFilters } from './push-filters.js';
 import { pushLimits } from './push-limits.js';
-import { removeDistinctByProperties, removeRedundantDistinct } from './remove-redundant-distinct.js';
+import { removeRedundantDistinct } from './remove-redundant-distinct.js';
 import { removeRedundantGrouping } from './remove-redundant-grouping.js';
 import { removeRedundantSorts } from './remove-redundant-sorts.js';
 import { removeUnusedJoins } from './remove-unused-joins.js';
-import { reorderJoins, reorderJoinsByCost } from './reorder-joins.js';
+import { reorderJoins } from './reorder-joins.js';
 import { shareSettledSubplans, shareSubplans } from './share-subplans.js';
 import { simplifyBooleans } from './simplify-booleans.js';
 import { simplifyConditionals } from './simplify-conditionals.js';
@@ -35,72 +35,60 @@ import { simplifyOuterJoins } from './simplify-outer-joins.js';
 import { simplifyRanges } from './simplify-ranges.js';
 import { tightenNullability } from './tighten-nullability.js';
 
-export type Ruleset = 1 | 2;
+// Each comes before those that it prepares the way for, so that most plans settle in one round.
+const simplifications: readonly Rule[] = [
+  inlineCheapValues,
+  foldConstants,
+  simplifyNullChecks,
+  simplifyConditionals,
+  simplifyBooleans,
+  factorOrConjuncts,
+  mergeProjects,
+  mergeFilters,
+  mergeUnions,
+  decorrelateSubqueries,
+  joinNotIn,
+  simplifyOuterJoins,
+  pushFilters,
+  propagateEmptyRelations,
+  pushLimits,
+  removeRedundantSorts,
+  removeRedundantDistinct,
+];
 
-/** The batch names are public: a plugin names the batch that its rule joins. A ruleset never changes once released. */
-export function batchesOf(ruleset: Ruleset): readonly Batch[] {
-  const since2 = (...rules: Rule[]): Rule[] => (ruleset === 1 ? [] : rules);
-  // Each comes before those that it prepares the way for, so that most plans settle in one round.
-  const simplifications: readonly Rule[] = [
-    inlineCheapValues,
-    foldConstants,
-    simplifyNullChecks,
-    simplifyConditionals,
-    simplifyBooleans,
-    factorOrConjuncts,
-    mergeProjects,
-    mergeFilters,
-    mergeUnions,
-    decorrelateSubqueries,
-    ...since2(joinNotIn),
-    simplifyOuterJoins,
-    pushFilters,
-    propagateEmptyRelations,
-    pushLimits,
-    removeRedundantSorts,
-    ruleset === 1 ? removeRedundantDistinct : removeDistinctByProperties,
-  ];
-  return [
-    // Pruning this early keeps the schemas narrow for every later rule.
-    {
-      name: 'subplans',
-      repeat: 'once',
-      rules: [...since2(mergeSelectedSubqueries), shareSubplans, inlineCtes, pruneColumns],
-    },
-    { name: 'simplify', repeat: 'fixed-point', rules: simplifications },
-    // Once only: the inferring rules add terms that they would not recognize after `resimplify` has moved and rewritten them.
-    {
-      name: 'infer',
-      repeat: 'once',
-      rules: [tightenNullability, inferFilters, ...since2(dropNullKeys), pushFilters, pushFiltersIntoShared],
-    },
-    {
-      name: 'resimplify',
-      repeat: 'fixed-point',
-      rules: [...since2(simplifyRanges, propagateConstants, removeRedundantGrouping), ...simplifications, inlineCtes],
-    },
-    {
-      name: 'joins',
-      repeat: 'once',
-      rules: [...since2(limitRankedGroups), ruleset === 1 ? reorderJoins : reorderJoinsByCost, pruneDuplicateColumns],
-    },
-    {
-      name: 'columns',
-      repeat: 'fixed-point',
-      rules: [mergeProjects, pruneColumns, ...since2(removeUnusedJoins, makeSemiJoins)],
-    },
-    {
-      name: 'reuse',
-      repeat: 'once',
-      rules: [
-        ...since2(mergeScalarSubqueries),
-        shareSettledSubplans,
-        eliminateCommonSubexpressions,
-        memoizeBranchSubexpressions,
-      ],
-    },
-  ];
-}
-
-/** Those of the latest ruleset. */
-export const BATCHES = batchesOf(2);
+/** The batch names are public: a plugin names the batch that its rule joins. */
+export const BATCHES: readonly Batch[] = [
+  // Pruning this early keeps the schemas narrow for every later rule.
+  {
+    name: 'subplans',
+    repeat: 'once',
+    rules: [mergeSelectedSubqueries, shareSubplans, inlineCtes, pruneColumns],
+  },
+  { name: 'simplify', repeat: 'fixed-point', rules: simplifications },
+  // Once only: the inferring rules add terms that they would not recognize after `resimplify` has moved and rewritten them.
+  {
+    name: 'infer',
+    repeat: 'once',
+    rules: [tightenNullability, inferFilters, dropNullKeys, pushFilters, pushFiltersIntoShared],
+  },
+  {
+    name: 'resimplify',
+    repeat: 'fixed-point',
+    rules: [simplifyRanges, propagateConstants, removeRedundantGrouping, ...simplifications, inlineCtes],
+  },
+  {
+    name: 'joins',
+    repeat: 'once',
+    rules: [limitRankedGroups, reorderJoins, pruneDuplicateColumns],
+  },
+  {
+    name: 'columns',
+    repeat: 'fixed-point',
+    rules: [mergeProjects, pruneColumns, removeUnusedJoins, makeSemiJoins],
+  },
+  {
+    name: 'reuse',
+    repeat: 'once',
+    rules: [mergeScalarSubqueries, shareSettledSubplans, eliminateCommonSubexpressions, memoizeBranchSubexpressions],
+  },
+];

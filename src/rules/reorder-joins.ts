@@ -18,20 +18,12 @@ import { linksOf } from './reorder-joins/links.js';
 import { Reach, regionOf, type Region } from './reorder-joins/region.js';
 
 /**
- * Inner joins commute and associate, so each tree of them is rebuilt in an order that follows its conditions. The order
- * depends on the query and the schema alone, never on data, and ties keep the order as written. Only the joins' own
- * conditions count: bringing a WHERE clause to them is the work of `push-filters`.
+ * Inner joins commute and associate, so each tree of them is rebuilt. With statistics the order is the cheapest, and left,
+ * semi and anti joins move too. Without, a cost would rest on guesses, so the order follows the conditions and the keys,
+ * and ties stay as written. Only the joins' own conditions count: bringing a WHERE clause to them is `push-filters`' work.
  */
 export const reorderJoins = defineRule({
   name: 'reorder-joins',
-  description: 'Orders inner joins to avoid cross products, with key joins and filtered inputs first.',
-  on: 'query',
-  rewrite: (query) => reorderQuery(query, bySchema),
-});
-
-/** The same rule in ruleset 2, where left, semi and anti joins move too. With nothing known of the tables' sizes, a cost would rest on guesses alone. */
-export const reorderJoinsByCost = defineRule({
-  name: reorderJoins.name,
   description: 'Orders inner joins by their estimated cost, and hashes the smaller input of each.',
   on: 'query',
   rewrite(query, { statistics }) {

@@ -1,6 +1,7 @@
 import { join, resolve } from 'node:path';
 import { execa } from 'execa';
 import { InputError } from '../../../src/base/errors.js';
+import { LIMITS } from '../../../src/base/limits.js';
 import { queriesOf } from '../../capture/queries.js';
 import { statementsInLog } from '../../capture/server-log.js';
 import type { Sightings } from '../../capture/sighting.js';
@@ -10,8 +11,8 @@ import { plural, someOf } from '../../model/wording.js';
 import { inert } from '../../report/inert.js';
 import { CAPTURED_FOLDER } from '../../suite/cases/exclusions.js';
 import type { Config } from '../../suite/config.js';
-import { unpackedBytes } from '../../suite/data/data-file.js';
-import { entryAt } from '../../suite/files.js';
+import { unpacked } from '../../suite/data/data-file.js';
+import { entryAt, readBytes } from '../../suite/files.js';
 import { loadConfigOrDefault } from '../../suite/load-config.js';
 import { displayPath } from '../../suite/paths.js';
 import { decodeText } from '../../suite/read-source.js';
@@ -23,7 +24,10 @@ function fromLogs(files: readonly string[], config: Config): Sightings {
   const sightings = files.flatMap((file) => {
     const path = resolve(config.cwd, file);
     const shown = displayPath(path, config.cwd);
-    return statementsInLog({ path: shown, text: decodeText(unpackedBytes(path, shown), shown, config) });
+    return statementsInLog({
+      path: shown,
+      text: decodeText(unpacked(readBytes(path, shown, LIMITS.dataFileBytes), shown), shown, config),
+    });
   });
   return { sightings, notes: [] };
 }

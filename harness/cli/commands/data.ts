@@ -1,11 +1,11 @@
-import { mkdirSync, rmSync } from 'node:fs';
+import { lstatSync, rmSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
 import { stringify } from 'yaml';
 import { InputError } from '../../../src/base/errors.js';
 import { generateData, type Generated } from '../../datagen/generate.js';
 import { printCsv } from '../../datagen/print-csv.js';
 import { PLANNING_ENGINE, targetsOf, type SuiteTargets } from '../../datagen/targets.js';
-import { writeAtomically } from '../../golden/atomic-write.js';
+import { writeAtomically } from '../../model/atomic-write.js';
 import { reasonOf } from '../../model/failure.js';
 import { plural } from '../../model/wording.js';
 import { configFor } from '../../session/session.js';
@@ -28,10 +28,10 @@ function writeTables({ tables }: Generated, dir: string, replaced: readonly stri
     tables.map(({ table, rows }) => [join(dir, `${fileStemOf(table.name)}.csv`), printCsv(table, rows)]),
   );
   try {
-    mkdirSync(dir, { recursive: true });
-    // First, since where letter case does not count, T.csv is the very file that t.csv is about to be.
-    for (const path of replaced) if (!files.has(path)) rmSync(path, { force: true });
     for (const [path, text] of files) writeAtomically(path, text);
+    // Where letter case does not count, T.csv is the very file that t.csv has become.
+    const written = new Set([...files.keys()].map((path) => lstatSync(path).ino));
+    for (const path of replaced) if (!written.has(lstatSync(path).ino)) rmSync(path);
   } catch (error) {
     throw new InputError(`cannot write to ${displayPath(dir, cwd)}: ${reasonOf(error)}`);
   }

@@ -47,7 +47,7 @@ test.each([
 test('--analyze shows actual rows beside the estimates, and points out those that are far off', async () => {
   const rows = Array.from({ length: 900 }, (_, id) => `${id},1\n`).join('');
   const suite = smallSuite({
-    'planlock.yaml': 'data: data\nruleset: 2\nengine: { name: builtin, assume: { rows: 900 } }',
+    'planlock.yaml': 'data: data\nengine: { name: builtin, assume: { rows: 900 } }',
     'data/t.csv': `id,a\n${rows}`,
   });
   const sql = 'select id from t where id + id >= 1798';

@@ -73,7 +73,7 @@ test('the sample suite works on another engine', async () => {
 
 const MIGRATION = 'create table t (id int primary key);';
 const NAMED_QUERY = '-- name: Get :one\nselect id from t where id = $1;';
-const POSTGRES = { engine: { name: 'postgres', assume: { rows: expect.any(Number) }, collation: expect.any(String) } };
+const POSTGRES = { engine: 'postgres' };
 
 test.each<[string, Files, object]>([
   [
@@ -112,7 +112,6 @@ test.each<[string, Files, object]>([
     {
       engine: expect.toSatisfy((engine) => (engine.name ?? engine) === 'builtin'),
       dialect: 'mysql',
-      ruleset: 2,
       include: ['q.sql'],
     },
   ],

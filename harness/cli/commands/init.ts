@@ -1,8 +1,9 @@
-import { existsSync, mkdirSync, writeFileSync } from 'node:fs';
-import { dirname, join, resolve } from 'node:path';
+import { existsSync } from 'node:fs';
+import { join, resolve } from 'node:path';
 import { InputError } from '../../../src/base/errors.js';
 import { descriptorOf } from '../../engines/descriptors.js';
 import { scaffoldFor, type Scaffold } from '../../init/scaffold.js';
+import { writeAtomically } from '../../model/atomic-write.js';
 import { reasonOf } from '../../model/failure.js';
 import { configIn } from '../../suite/load-config.js';
 import { displayPath } from '../../suite/paths.js';
@@ -19,8 +20,7 @@ const CAPTURE_STEPS = [
 function create(path: string, text: string, shown: string): string {
   if (existsSync(path)) return `kept   ${shown} (it was already there)`;
   try {
-    mkdirSync(dirname(path), { recursive: true });
-    writeFileSync(path, text, { flag: 'wx' });
+    writeAtomically(path, text);
   } catch (error) {
     throw new InputError(`cannot write ${shown}: ${reasonOf(error)}`);
   }

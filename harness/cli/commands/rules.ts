@@ -11,7 +11,7 @@ import { loadCorpus } from '../../suite/load-corpus.js';
 import { defineCommand } from '../command.js';
 import { FLAGS, formatFlag, SESSION_FLAGS } from '../flags.js';
 import { emit } from '../io.js';
-import { alignColumns } from '../print/table.js';
+import { alignColumns } from '../../report/align-columns.js';
 import { withProgress } from '../progress.js';
 
 interface ListedRule extends RuleInfo {

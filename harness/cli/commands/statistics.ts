@@ -6,7 +6,7 @@ import type { Statistics } from '../../engines/postgres/statistics/statistics-fi
 import { configFor } from '../../session/session.js';
 import type { Config } from '../../suite/config.js';
 import { defineCommand } from '../command.js';
-import { FLAGS, switchFlag, textFlag } from '../flags.js';
+import { FLAGS, outputFlag, switchFlag, textFlag } from '../flags.js';
 import { emit } from '../io.js';
 
 function configuredUrl({ engine }: Config): string {
@@ -27,28 +27,28 @@ function summaryOf({ server, relations }: Statistics, samples: boolean): string[
           `No column statistics for ${names}: run ANALYZE, or connect as a role that may read them. Row-level security hides them from all but the owner and roles with BYPASSRLS.`,
         ]
       : []),
-    ...(samples
-      ? ['They hold sample values from your tables. Read the file before you share it, or pass --no-samples.']
-      : []),
+    ...(samples ? ['They hold sample values from your tables. Read the file before you share it.'] : []),
   ];
 }
 
 export const command = defineCommand({
   flags: {
     url: textFlag('--url <url>', "the PostgreSQL server (default: the config's)"),
-    noSamples: switchFlag(
-      '--no-samples',
-      "leave out the values from your tables: each column's most common ones, and its histogram",
+    samples: switchFlag(
+      '--samples',
+      "keep values from a server's tables: each column's most common ones, and its histogram",
     ),
+    noSamples: switchFlag('--no-samples', 'keep only the values of booleans and enums (the default for a server)'),
     config: FLAGS.config,
-    output: FLAGS.output,
+    output: outputFlag('statistics'),
   },
   examples: ['planlock statistics --url "$PG_URL" --output statistics.json'],
   async run({ flags, io }) {
-    const samples = !flags.noSamples;
+    const { samples, noSamples } = flags;
+    if (samples && noSamples) throw new InputError('pass --samples or --no-samples, not both.');
     const config = flags.url === undefined ? await configFor({ config: flags.config }, io) : undefined;
     const computed = config && (await descriptorOf(config.engine.name).computeStatistics?.(config));
-    if (computed && !samples) throw new InputError("--no-samples is for a server's statistics: name one with --url.");
+    if (computed && noSamples) throw new InputError("--no-samples is for a server's statistics: name one with --url.");
     if (computed) {
       emit(io, JSON.stringify(computed, null, 2), flags.output);
       return 0;

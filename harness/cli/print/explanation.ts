@@ -9,7 +9,7 @@ import { formatNumber } from '../../model/wording.js';
 import { actualRowsIn } from '../../report/actual-rows.js';
 import { colorsFor, unifiedDiff } from '../../report/tree-diff.js';
 import { printMermaid } from './mermaid.js';
-import { alignColumns } from './table.js';
+import { alignColumns } from '../../report/align-columns.js';
 
 export const EXPLAIN_FORMATS = ['text', 'json', 'yaml', 'substrait', 'substrait-portable', 'mermaid'] as const;
 

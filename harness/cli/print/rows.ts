@@ -1,3 +1,4 @@
+import widthOf from 'string-width';
 import { groupBy } from '../../../src/base/collections.js';
 import { WORK_KEYS, WORK_LABELS } from '../../golden/print-golden.js';
 import type { Counts, TextRow, Work } from '../../model/engine.js';
@@ -7,7 +8,7 @@ import { formatNumber, plural } from '../../model/wording.js';
 import { inert } from '../../report/inert.js';
 import { colorsFor, type Colors } from '../../report/tree-diff.js';
 import { checkedNothing, verdictOf } from '../../report/verdict.js';
-import { alignColumns } from './table.js';
+import { alignColumns } from '../../report/align-columns.js';
 
 const NUMBER = /^-?\d+(?:\.\d+)?(?:e[+-]\d+)?$/;
 
@@ -15,7 +16,7 @@ function printTable(columns: readonly string[], rows: readonly TextRow[]): strin
   const numeric = columns.map((_, column) => rows.every((row) => NUMBER.test(row[column] ?? '0')));
   const cells = [columns, ...rows].map((row) => row.map((value) => (value === null ? 'NULL' : printable(value))));
   const [heading = '', ...body] = alignColumns(cells, ' | ', (column) => numeric[column] ?? false);
-  const width = body.reduce((widest, line) => Math.max(widest, line.length), heading.length);
+  const width = body.reduce((widest, line) => Math.max(widest, widthOf(line)), widthOf(heading));
   return [heading, '-'.repeat(width), ...body, `(${plural(rows.length, 'row')})`];
 }
 

@@ -127,7 +127,7 @@ describe('an engine without a trace', () => {
     ['not a stale version', { engine: '1' }, { engine: '2', off: 'index' }, ['index was switched off']],
     ['not a stale switch', { off: 'index', data: 'a' }, { off: 'hash,index', data: 'b' }, ['the data changed']],
     ['the version', { engine: '1', off: 'index' }, { engine: '2', off: 'index' }, ['the engine changed from 1 to 2']],
-    ['new settings', { off: 'index' }, { off: 'index', settings: 's' }, ['the settings changed']],
+    ['new settings', { off: 'index', settings: 'r' }, { off: 'index', settings: 's' }, ['the settings changed']],
   ])('blames %s', async (_, before, after, phrases) => {
     const rules = new Set(['hash', 'index'].filter((name) => !after.off?.includes(name)));
     const run = { testCase: {} as Case, dialect: 'postgres' as const, engine, rules, planned: planWith(rules) };

@@ -5,7 +5,6 @@ import { scratchSuite } from '../../testing/scratch-suite.js';
 
 const CONFIG = JSON.stringify({
   engine: { name: 'builtin', statistics: resolve('statistics.json') },
-  ruleset: 2,
   schema: resolve('queries/schema.sql'),
   queries: resolve('queries'),
   review: [],

@@ -58,8 +58,7 @@ export async function inputCauses(expected: Golden, actual: Golden, run?: Planni
     query: differs(query, after.query) ? { name: 'query', phrase: 'the query changed' } : undefined,
     schema: await schemaCause(expected, actual, run),
     data: dataCause(expected, actual),
-    // Only settings are absent because there are none. Any other part is absent because nobody knows.
-    settings: settings === after.settings ? undefined : { name: 'settings', phrase: 'the settings changed' },
+    settings: differs(settings, after.settings) ? { name: 'settings', phrase: 'the settings changed' } : undefined,
     engine: differs(engine, after.engine)
       ? { name: 'engine version', phrase: `the engine changed from ${engine} to ${after.engine}` }
       : undefined,

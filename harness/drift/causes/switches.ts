@@ -52,7 +52,7 @@ export async function runWith(
   const rules = new Set([...run.rules, ...on].filter((name) => !off.includes(name)));
   try {
     const planned = await engine.plan(testCase, rules);
-    return { ...run, rules, planned, tree: run.treeOf?.(planned) ?? planned.tree };
+    return { ...run, rules, planned, tree: planned.tree };
   } catch (error) {
     if (error instanceof PlanlockError) return undefined;
     throw error;
@@ -70,7 +70,6 @@ function runUndoing(switches: readonly Switch[], run: PlanningRun): Promise<Plan
 
 export interface PlannedRun extends PlanningRun {
   readonly planned: Planned;
-  /** As the stored golden's format holds it. */
   readonly tree: PlanNode;
 }
 

@@ -7,7 +7,7 @@ import { pairUp } from '../pairing.js';
 import type { PlanReading } from '../work/plan-reading.js';
 import type { Contrast, Finding } from './finding.js';
 
-/** The subqueries that run once and read no table, as `(select f())` does. Format 1 does not hold what they compute. */
+/** The subqueries that run once and read no table, as `(select f())` does. */
 const computedOnce = (plan: PlanReading): PlanNode[] =>
   nodesOf(plan.root).filter(
     (node) => isSubquery(node) && plan.demandOn(node).runs === 1 && operatorsOfKind(node, 'scan').length === 0,

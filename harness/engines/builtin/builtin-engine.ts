@@ -120,7 +120,6 @@ export class BuiltinEngine implements Engine {
 
   /** The trace's trees have no estimates, or new statistics would seem to change what every rule does. */
   private explain(query: Query): PlanNode {
-    if (this.config.ruleset === 1) return explainQuery(query);
     const estimator = new Estimator(query.shared, this.statistics?.of);
     const shown = (figure: number): number => Math.round(Math.min(figure, MOST_ROWS));
     return explainQuery(query, (plan) => {
@@ -154,7 +153,6 @@ export class BuiltinEngine implements Engine {
         statistics: digestOf(JSON.stringify(tables.map(statistics.digestOf))),
         sizes: Object.fromEntries(sizes.filter(([, rows]) => rows > 0)),
       }),
-      ...(config.ruleset > 1 && { settings: digestOf(`ruleset ${config.ruleset}`) }),
     };
   }
 }
@@ -165,11 +163,8 @@ export async function loadSuiteCatalog(config: Config): Promise<{ toolkit: Toolk
   return { toolkit, catalog: await loadCatalog(sources, { dialect: config.dialect, functions: toolkit.functions }) };
 }
 
-async function statisticsOf({ engine, ruleset, cwd }: Config, catalog: Catalog): Promise<SuiteStatistics | undefined> {
-  if (engine.name !== 'builtin' || (engine.statistics ?? engine.assume) === undefined) return undefined;
-  if (ruleset === 1) {
-    throw new InputError('the rules of ruleset 1 use no "statistics" and no "assume". Add "ruleset: 2" to the config.');
-  }
+async function statisticsOf({ engine, cwd }: Config, catalog: Catalog): Promise<SuiteStatistics | undefined> {
+  if (engine.name !== 'builtin' || !(engine.statistics ?? engine.assume)) return undefined;
   return (await import('./statistics/read-statistics.js')).loadStatistics(engine, catalog, cwd);
 }
 

@@ -37,10 +37,10 @@ const QUERIES = {
   'EXISTS ends it': [`${ENDLESS} select count(*) from edge where exists (select 1 from up where n = id)`, ['5']],
 };
 
-describe.each([1, 2])('in ruleset %i', (ruleset) => {
+describe('a recursive query', () => {
   const suiteOf = (sql, config = '') =>
     scratchSuite({
-      'planlock.yaml': `ruleset: ${ruleset}\nschema: schema.sql\ndata: data\nvalidation: { enabled: true, nullability: true }\n${config}`,
+      'planlock.yaml': `schema: schema.sql\ndata: data\nvalidation: { enabled: true, nullability: true }\n${config}`,
       'schema.sql': SCHEMA,
       'data/edge.csv': EDGES,
       'queries/q.sql': sql,

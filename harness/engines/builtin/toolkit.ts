@@ -3,7 +3,7 @@ import type { FunctionRegistry } from '../../../src/catalog/registry.js';
 import type { IntegrityCheck } from '../../../src/integrity/check.js';
 import { builtinChecks } from '../../../src/integrity/validator.js';
 import type { Batch } from '../../../src/optimizer/rule.js';
-import { batchesOf } from '../../../src/rules/batches.js';
+import { BATCHES } from '../../../src/rules/batches.js';
 import type { Config } from '../../suite/config.js';
 
 /** What the built-in optimizer is made of, and plugins add to. */
@@ -15,7 +15,7 @@ export interface Toolkit {
 
 export async function loadToolkit(config: Config): Promise<Toolkit> {
   const own = {
-    batches: batchesOf(config.ruleset),
+    batches: BATCHES,
     functions: builtinFunctions(),
     checks: builtinChecks(config.validation),
   };

@@ -3,15 +3,16 @@ import { at } from '../../../src/base/collections.js';
 import { InputError } from '../../../src/base/errors.js';
 import { normalizedSql } from '../../../src/sql/statements.js';
 import type { Case } from '../../model/case.js';
-import { EngineError, type Contents, type Engine, type Evaluation } from '../../model/engine.js';
+import { EngineError, type Engine, type Evaluation } from '../../model/engine.js';
 import type { Config } from '../../suite/config.js';
 import type { SettingsOf } from '../../suite/engine-settings.js';
 import { readSource } from '../../suite/read-source.js';
 import { filledStatementOf, sqlOf } from '../common/case-sql.js';
 import { ONLY_PLANNED, running } from '../common/counting.js';
+import { refuseCounts } from '../common/idle-settings.js';
 import { PlanMask } from '../common/plan-mask.js';
 import { openRedacted, redactorFor, settingsDigest, type Redact } from '../common/secrets.js';
-import { Supervised } from '../common/supervised.js';
+import { closingOnFailure, Supervised } from '../common/supervised.js';
 import { askAbout, countsFrom, digestsOf, type AskAboutCase, type CaseBody } from './program-case.js';
 import { askedOnce, firingsIn, traceFrom } from './program-trace.js';
 import { Program } from './program.js';
@@ -76,6 +77,8 @@ async function open(config: Config, settings: SettingsOf<'command'>, redact: Red
   });
   const schema = config.schema.map((path) => normalizedSql(readSource(path, config).text, config.dialect)).join();
   const greeting = await program.open();
+  const obstacle = greeting.runs ? undefined : 'the program does not run queries';
+  await closingOnFailure(program, async () => refuseCounts(config, settings.counts, obstacle));
   const mask = new PlanMask(settings);
 
   return {
@@ -95,7 +98,6 @@ async function open(config: Config, settings: SettingsOf<'command'>, redact: Red
       const fired = reply.fired ?? (greeting.traces ? firingsIn(await loadTrace()) : undefined);
       return {
         tree: mask.tree(plan),
-        inFormat1: ({ counts }, stored?: Contents) => ({ plan: mask.inFormat1(plan, stored?.plan), counts }),
         // A rule that is listed with a count of 0 has not fired.
         ...(fired && { fired: Object.fromEntries(Object.entries(fired).filter(([, count]) => count > 0)) }),
         ...(times && { ruleTimes: times }),
@@ -106,7 +108,7 @@ async function open(config: Config, settings: SettingsOf<'command'>, redact: Red
         }),
         ...running({
           counts: settings.counts,
-          obstacle: greeting.runs ? undefined : 'the program does not run queries',
+          obstacle,
           whyNotRun: 'writes' in body && body.writes ? ONLY_PLANNED.write : undefined,
           warnings,
           evaluate: () => evaluate(askAboutCase, settings.counts ?? false),

@@ -26,7 +26,7 @@ it.each([
 });
 
 it("drops what was used longest ago, and what a killed run left, but nobody else's file", async () => {
-  const { dir } = scratchSuite({ 'notes.txt': 'mine', [`${C}.1.partial`]: 'half' });
+  const { dir } = scratchSuite({ 'notes.txt': 'mine', '.planlock-99999999-a.tmp': 'half' });
   const cache = new DiskCache(dir, 2500);
   for (const key of [A, B]) await cache.put(key, randomBytes(1000));
   for (const name of readdirSync(dir)) utimesSync(join(dir, name), 1, 1);

@@ -1,16 +1,14 @@
-import { randomUUID } from 'node:crypto';
-import { mkdir, readdir, readFile, rename, rm, stat, utimes, writeFile } from 'node:fs/promises';
+import { mkdir, readdir, readFile, rm, stat, utimes } from 'node:fs/promises';
 import { join } from 'node:path';
 import { promisify } from 'node:util';
 import { deserialize, serialize } from 'node:v8';
 import { gunzipSync, gzip } from 'node:zlib';
 import envPaths from 'env-paths';
+import { isAbandoned, writeAtomically } from '../../model/atomic-write.js';
 import type { Config } from '../../suite/config.js';
 
 const MOST_BYTES = 512 * 2 ** 20;
-const OWN_FILE = /^[\da-f]{64}(?:\.[\w-]+\.partial)?$/;
-/** A partial file as old as this was left by a run that was killed. */
-const ABANDONED_MS = 3_600_000;
+const OWN_FILE = /^[\da-f]{64}$/;
 
 /**
  * Values that are slow to make, each in a file named by a SHA-256 of all that it is made from. A file appears whole or
@@ -38,28 +36,25 @@ export class DiskCache<Value> {
   }
 
   async put(key: string, value: Value): Promise<void> {
-    const partial = join(this.folder, `${key}.${randomUUID()}.partial`);
     try {
       await mkdir(this.folder, { recursive: true, mode: 0o700 });
-      await writeFile(partial, await promisify(gzip)(serialize({ key, value }), { level: 1 }), { mode: 0o600 });
-      await rename(partial, join(this.folder, key));
+      writeAtomically(join(this.folder, key), await promisify(gzip)(serialize({ key, value }), { level: 1 }), 0o600);
       await this.trim();
     } catch {
-      await rm(partial, { force: true }).catch(() => undefined);
+      // The next run makes the value again.
     }
   }
 
   /** Keeps what was used last. */
   private async trim(): Promise<void> {
-    const names = (await readdir(this.folder)).filter((name) => OWN_FILE.test(name));
+    const names = (await readdir(this.folder)).filter((name) => OWN_FILE.test(name) || isAbandoned(name));
     const found = await Promise.allSettled(
       names.map(async (name) => ({ name, ...(await stat(join(this.folder, name))) })),
     );
     const files = found.flatMap((file) => (file.status === 'fulfilled' ? file.value : []));
     let bytes = 0;
     for (const { name, size, mtimeMs } of files.sort((a, b) => b.mtimeMs - a.mtimeMs)) {
-      const isAbandoned = name.endsWith('.partial') && Date.now() - mtimeMs > ABANDONED_MS;
-      if (isAbandoned || (bytes += size) > this.mostBytes) await rm(join(this.folder, name), { force: true });
+      if (isAbandoned(name) || (bytes += size) > this.mostBytes) await rm(join(this.folder, name), { force: true });
     }
   }
 }

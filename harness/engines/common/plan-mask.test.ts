@@ -33,12 +33,9 @@ describe('PlanMask', () => {
     expect(masked).toEqual(scan({ password: '***', user: 'admin' }));
   });
 
-  it('heeds PGPASSWORD only for a format 1 golden that was masked', () => {
+  it('pays no heed to PGPASSWORD', () => {
     vi.stubEnv('PGPASSWORD', 'password');
-    const [plain, masked] = [scan({ columns: ['password_hash'] }), scan({ columns: ['***_hash'] })];
-    const mask = new PlanMask({});
-    expect(mask.tree(plain)).toEqual(plain);
-    expect(mask.inFormat1(plain, plain)).toEqual(plain);
-    expect(mask.inFormat1(plain, masked)).toEqual(masked);
+    const plain = scan({ columns: ['password_hash'] });
+    expect(new PlanMask({}).tree(plain)).toEqual(plain);
   });
 });

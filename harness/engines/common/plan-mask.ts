@@ -1,5 +1,5 @@
 import type { PlanNode } from '../../../src/base/tree.js';
-import { inWords, isSecretKey, MASK, redactorFor, redactorOf, secretsIn, type Redact, type Secret } from './secrets.js';
+import { inWords, isSecretKey, MASK, redactorOf, secretsIn, type Redact, type Secret } from './secrets.js';
 
 /** The last word of a key that describes a secret and holds none, as in `token_limit` or `credentials.provider`. */
 const DESCRIBING =
@@ -23,7 +23,7 @@ const withoutLogins: Redact = (text) =>
 const holdsSecret = ({ key }: Secret): boolean => !DESCRIBING.test(inWords(key));
 
 /** Names of tables and indexes are no secret, even where a throwaway password happens to equal one. */
-function mapTexts(node: PlanNode, change: (text: string, key: string) => string): PlanNode {
+export function mapTexts(node: PlanNode, change: (text: string, key: string) => string): PlanNode {
   const attributes = Object.entries(node.attributes).map(([key, value]) => {
     if (key === 'table' || key === 'index') return [key, value] as const;
     return [key, typeof value === 'string' ? change(value, key) : value.map((item) => change(item, key))] as const;
@@ -39,7 +39,6 @@ function mapTexts(node: PlanNode, change: (text: string, key: string) => string)
 export class PlanMask {
   private readonly distinctive: Redact;
   private readonly commonplace: ReadonlySet<string>;
-  private readonly asInFormat1: Redact;
 
   constructor(settings: unknown) {
     const secrets = secretsIn(settings).flatMap((secret) => (holdsSecret(secret) ? secret.text : []));
@@ -48,7 +47,6 @@ export class PlanMask {
       0,
     );
     this.commonplace = new Set(secrets.filter((text) => COMMONPLACE.test(text)));
-    this.asInFormat1 = redactorFor(settings);
   }
 
   text(text: string): string {
@@ -57,10 +55,5 @@ export class PlanMask {
 
   tree(plan: PlanNode): PlanNode {
     return mapTexts(plan, (text, key) => (isSecretKey(key) && this.commonplace.has(text) ? MASK : this.text(text)));
-  }
-
-  /** Format 1 masked plans as messages are masked. That is repeated only for a golden which shows that it happened. */
-  inFormat1(unmasked: PlanNode, stored?: PlanNode): PlanNode {
-    return mapTexts(unmasked, !stored || JSON.stringify(stored).includes(MASK) ? this.asInFormat1 : this.distinctive);
   }
 }

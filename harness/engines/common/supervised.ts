@@ -105,3 +105,12 @@ export class Supervised<Backend extends Stoppable, Facts = unknown> {
     );
   }
 }
+
+export async function closingOnFailure<T>(owner: { close(): Promise<void> }, work: () => Promise<T>): Promise<T> {
+  try {
+    return await work();
+  } catch (error) {
+    await owner.close();
+    throw error;
+  }
+}

@@ -20,36 +20,18 @@ function bytesToHandOver({ columns }: Table, data: TableData): number {
   return 64 * data.rowCount + sum(columns.map((_, ordinal) => bytesIn(ordinal)));
 }
 
-/** What was learned in reading the files, for a run that takes their rows from a cache. */
-export interface Loading {
-  readonly missing: Set<string>;
-  readonly warnings: Set<string>;
-}
-
 /** The data of an engine that loads whole tables. A table without a file concerns only the cases that read it. */
 export class TableFiles {
-  readonly loading: Loading = { missing: new Set(), warnings: new Set() };
+  /** The tables that were asked for, and have no file. */
+  readonly missing = new Set<string>();
   private readonly folder: DataFolder;
 
-  constructor(
-    dir: string,
-    private readonly reading: Reading,
-  ) {
-    this.folder = openData(dir, { ...reading, warn: (message) => this.warn(message) });
-  }
-
-  recall({ missing, warnings }: Loading): void {
-    for (const table of missing) this.loading.missing.add(table);
-    for (const message of warnings) this.warn(message);
+  constructor(dir: string, reading: Reading) {
+    this.folder = openData(dir, reading);
   }
 
   wholeDigest(): string {
     return this.folder.wholeDigest();
-  }
-
-  private warn(message: string): void {
-    if (!this.loading.warnings.has(message)) this.reading.warn?.(message);
-    this.loading.warnings.add(message);
   }
 
   async read(table: Table): Promise<TableData> {
@@ -58,7 +40,7 @@ export class TableFiles {
       requireMemory(bytesToHandOver(table, data), `the data of table "${table.name}"`);
       return data;
     }
-    this.loading.missing.add(table.name);
+    this.missing.add(table.name);
     return NO_ROWS;
   }
 
@@ -70,7 +52,7 @@ export class TableFiles {
   warningsFor(tree: PlanNode, hasRows: (table: string) => boolean = () => false): string[] {
     const tables = nodesOf(tree)
       .map((node) => [...valuesOf(node, 'table'), ...valuesOf(node, 'part-of')])
-      .filter((names) => names.every((name) => this.loading.missing.has(name) && !hasRows(name)))
+      .filter((names) => names.every((name) => this.missing.has(name) && !hasRows(name)))
       .flatMap((names) => names.slice(-1));
     return [...new Set(tables)].map((table) => `${table} has no data file, so no rows were loaded into it`);
   }

@@ -1,7 +1,6 @@
 // What a golden does not guard, although a user would expect it to.
 import type { PlanNode } from '../../../src/base/tree.js';
 import { nodesOf, textOf } from '../../model/plan-tree/nodes.js';
-import type { Config } from '../../suite/config.js';
 import type { SettingsOf } from '../../suite/engine-settings.js';
 import { PRUNES_BY_DATA, type DuckdbCatalog } from './duckdb-catalog.js';
 
@@ -43,12 +42,8 @@ export const samplesAtRandom = (tree: PlanNode): boolean =>
   nodesOf(tree).some((node) => textOf(node, 'sample-method') !== '' && textOf(node, 'seed') === '') &&
   !/\brepeatable\(|\b(system|bernoulli), \d/.test(textOf(tree, 'source'));
 
-export function notesOn(config: Config, { database, counts }: SettingsOf<'duckdb'>, catalog: DuckdbCatalog): string[] {
+export function notesOn({ counts }: SettingsOf<'duckdb'>, catalog: DuckdbCatalog): string[] {
   const notes: string[] = [];
-  const unused = [...(config.schema.length > 0 ? ['schema'] : []), ...(config.data === undefined ? [] : ['data'])];
-  if (database !== undefined && unused.length > 0) {
-    notes.push(`The database file is used as it is, so a change to the ${unused.join(' or the ')} moves no plan.`);
-  }
   if (catalog.indexes > 0 && !counts) {
     notes.push(
       "DuckDB picks an index only while a query runs, so no golden shows that one was dropped. To catch that, give the tables rows and set counts: true in the engine's settings.",

@@ -21,6 +21,8 @@ export interface DuckdbCatalog {
   readonly sizes: ReadonlyMap<string, number>;
   /** How many were made with CREATE INDEX. */
   readonly indexes: number;
+  /** Whether some database is the user's own, and so open only for reading. */
+  readonly hasUsersDatabase: boolean;
 }
 
 export interface DuckdbSchema {
@@ -50,7 +52,7 @@ interface Part extends Named {
 const TABLE = 'database_name as database, schema_name as schema, table_name as name';
 
 const SESSION = `select current_database() as database, current_setting('disabled_optimizers') as disabled,
-  (select count(*) from duckdb_indexes())::varchar as indexes`;
+  (select count(*) from duckdb_indexes())::varchar as indexes, (select count(*) from duckdb_databases() where readonly)::varchar as files`;
 
 const SIZES = `select ${TABLE}, estimated_size::varchar as size from duckdb_tables() where database_name <> 'temp'`;
 
@@ -104,7 +106,7 @@ export async function readSchema(database: DuckdbDatabase, data: TableFiles | un
 
 export async function readCatalog(database: DuckdbDatabase): Promise<DuckdbCatalog> {
   const [sessions, tables, optimizers] = await Promise.all([
-    database.select<Record<'database' | 'disabled' | 'indexes', string>>(SESSION),
+    database.select<Record<'database' | 'disabled' | 'indexes' | 'files', string>>(SESSION),
     database.select<Named & { size: string }>(SIZES),
     database.select<{ name: string }>('select name from duckdb_optimizers()'),
   ]);
@@ -123,5 +125,6 @@ export async function readCatalog(database: DuckdbDatabase): Promise<DuckdbCatal
     empty,
     sizes: new Map(tables.map((table) => [tableName(qualified(table), session.database), Number(table.size)])),
     indexes: Number(session.indexes),
+    hasUsersDatabase: session.files !== '0',
   };
 }

@@ -1,5 +1,5 @@
 import { existsSync } from 'node:fs';
-import { chmod, constants, copyFile, stat } from 'node:fs/promises';
+import { chmod, constants, copyFile, mkdtemp, stat } from 'node:fs/promises';
 import { basename, join } from 'node:path';
 import { EvaluationError, InputError, LimitError, messageOf, PlanlockError } from '../../../src/base/errors.js';
 import { spanIn, type Snippet } from '../../../src/base/source.js';
@@ -89,7 +89,7 @@ async function copyInto(folder: string, file: string): Promise<string> {
       `a write is planned on a copy of the database, and the limit for that is ${LARGEST_COPY_GB} GB`,
     );
   }
-  const copy = join(folder, basename(file));
+  const copy = join(await mkdtemp(join(folder, 'copy-')), basename(file));
   for (const ending of existsSync(`${file}.wal`) ? ['', '.wal'] : ['']) {
     await copyFile(file + ending, copy + ending, constants.COPYFILE_FICLONE);
     await chmod(copy + ending, 0o600);
@@ -104,6 +104,7 @@ export class DuckdbDatabase implements Stoppable {
   private constructor(
     private readonly process: DuckdbProcess,
     readonly release: Release,
+    readonly access: 'read' | 'copy',
   ) {}
 
   /** A file is opened read-only, or else a copy of it is opened. Without a file, the database is in memory. */
@@ -113,7 +114,7 @@ export class DuckdbDatabase implements Stoppable {
       const version = await importOptional(DUCKDB_PACKAGE, () =>
         process.request<string>('load', { name: DUCKDB_PACKAGE }),
       );
-      const database = new DuckdbDatabase(process, releaseOf(version));
+      const database = new DuckdbDatabase(process, releaseOf(version), access);
       const path = file !== undefined && access === 'copy' ? await copyInto(process.scratch, file) : file;
       const mode = file !== undefined && access === 'read' ? 'READ_ONLY' : 'READ_WRITE';
       const options = { ...INSTANCE_OPTIONS, access_mode: mode, temp_directory: process.scratch };
@@ -130,6 +131,11 @@ export class DuckdbDatabase implements Stoppable {
 
   get alive(): boolean {
     return this.process.alive && !this.invalidated;
+  }
+
+  /** The path of a copy that goes when the process ends. */
+  copyOf(file: string): Promise<string> {
+    return copyInto(this.process.scratch, file);
   }
 
   /** Runs a script: one statement can stand for several, as a PIVOT does. Not for the text of a case. */

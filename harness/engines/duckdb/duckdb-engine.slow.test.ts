@@ -190,15 +190,13 @@ it('holds against writes even without the check of their text', async () => {
   await database.stop();
 });
 
-it('keeps the plans of empty tables whole, and says that it cannot count', async () => {
-  const suite = await openSuite({ engine: { name: 'duckdb', counts: true } }, { 'schema.sql': NOTES_SCHEMA });
+it('keeps the plans of empty tables whole, and refuses to count on them', async () => {
+  const suite = await openSuite({ engine: 'duckdb' }, { 'schema.sql': NOTES_SCHEMA });
   expect(await suite.text('select id from notes where id > 1')).toBe(
     'SEQ_SCAN table=notes columns=[id] filter=[id > 1]',
   );
-  expect(await suite.plan('select 1')).toMatchObject({
-    counted: false,
-    warnings: ['rows are not counted: the config names no data'],
-  });
+  const counting = openSuite({ engine: { name: 'duckdb', counts: true } }, { 'schema.sql': NOTES_SCHEMA });
+  expect(await failureText(counting)).toContain('"counts" cannot be had');
 });
 
 it('reads files where the settings allow it, and keeps their paths out of the plan', async () => {
@@ -230,7 +228,7 @@ it('says what no golden can guard', async () => {
 it.each([
   [{ engine: 'duckdb' }, /^schema\.sql:2:23: syntax error/],
   [{ engine: { name: 'duckdb', settings: { thread: 1 } } }, /setting thread: .*threads/],
-  [{ engine: { name: 'duckdb', database: 'absent.duckdb' } }, /cannot open the DuckDB database/],
+  [{ engine: { name: 'duckdb', database: 'absent.duckdb' }, schema: [] }, /cannot open the DuckDB database/],
 ])('says why %j does not open', async (config, message) => {
   expect(
     await failureText(openSuite(config, { 'schema.sql': 'create table t (a int);\ncreate table u (a int,,);' })),
@@ -244,7 +242,9 @@ it('plans writes to a database file, leaves it unchanged, and does not apply the
     'queries/read.sql': 'from notes',
     ...Object.fromEntries(cases.filter(([, sql]) => !sql.includes(';'))),
   };
-  const suite = scratchSuite(suiteFiles({ engine: { name: 'duckdb', database: 'my-notes.duckdb' } }, files));
+  const suite = scratchSuite(
+    suiteFiles({ engine: { name: 'duckdb', database: 'my-notes.duckdb' }, schema: undefined }, files),
+  );
   const instance = await DuckDBInstance.create(suite.path('my-notes.duckdb'));
   const connection = await instance.connect();
   await connection.run('create table notes as select 1 as id');
@@ -252,7 +252,9 @@ it('plans writes to a database file, leaves it unchanged, and does not apply the
   instance.closeSync();
   const before = readFileSync(suite.path('my-notes.duckdb'));
 
-  expect((await suite.run('update', 'read', 'write0')).stdout).toContain('a change to the schema moves no plan');
+  expect((await suite.run('update', 'read', 'write0')).stdout).toContain(
+    'a change to the schema or data files moves no plan',
+  );
   expect(suite.read('golden/duckdb/write0.on.plan')).toContain('DELETE target=notes');
   expect(suite.read('golden/duckdb/read.on.plan')).toContain('SEQ_SCAN table=notes ');
   const { cases: results } = await suite.json('run');

@@ -6,11 +6,13 @@ import type { Config } from '../../suite/config.js';
 import type { SettingsOf } from '../../suite/engine-settings.js';
 import { requireValues, statementOf } from '../common/case-sql.js';
 import { NO_DATA, ONLY_PLANNED, running } from '../common/counting.js';
+import { refuseCounts, refuseSchemaAndData } from '../common/idle-settings.js';
+import { literalsIn, withOnlyLiterals } from '../common/row-values.js';
 import { openRedacted, redactorFor, settingsDigest, type Redact } from '../common/secrets.js';
-import { Supervised } from '../common/supervised.js';
+import { closingOnFailure, Supervised } from '../common/supervised.js';
 import { tableFilesOf } from '../common/table-files.js';
 import { blindSpotsOf, notesOn, RANDOM_SAMPLE, samplesAtRandom } from './blind-spots.js';
-import { readCatalog, readSchema, type DuckdbCatalog, type DuckdbSchema } from './duckdb-catalog.js';
+import { PRUNES_BY_DATA, readCatalog, readSchema, type DuckdbCatalog, type DuckdbSchema } from './duckdb-catalog.js';
 import { duckdbCounts } from './duckdb-counts.js';
 import { DuckdbDatabase } from './duckdb-database.js';
 import { duckdbTree } from './duckdb-tree.js';
@@ -23,12 +25,19 @@ import { sourceTexts } from './source-text.js';
 /** Without these, tables that WHERE joins are multiplied. */
 const JOIN_RULES = ['expression_rewriter', 'filter_pushdown', 'join_order'];
 
+const FILE_ACCESS = ['enable_external_access', 'allowed_directories', 'allowed_paths'];
+
+const literalsOf = (tree: PlanNode): Set<string> =>
+  new Set(nodesOf(tree).flatMap(({ attributes }) => Object.values(attributes).flat().flatMap(literalsIn)));
+
 function sizesIn(tree: PlanNode, { sizes }: DuckdbCatalog): Record<string, number> {
   const scanned = new Set(nodesOf(tree).flatMap((node) => valuesOf(node, 'table')));
   return Object.fromEntries([...sizes].filter(([table, rows]) => rows > 0 && scanned.has(table)));
 }
 
 async function open(config: Config, settings: SettingsOf<'duckdb'>, redact: Redact): Promise<Engine> {
+  const why = 'is never applied to a "database" file, which is planned as it is. Keep one of the two.';
+  const notes = settings.database === undefined ? [] : refuseSchemaAndData(config, why);
   const data = settings.database === undefined ? tableFilesOf(config) : undefined;
   const supervised = (access: 'read' | 'copy'): Supervised<DuckdbDatabase, DuckdbCatalog> =>
     new Supervised({
@@ -41,10 +50,13 @@ async function open(config: Config, settings: SettingsOf<'duckdb'>, redact: Reda
       },
     });
   const duckdb = supervised('read');
-  // DuckDB does not even explain a write to a read-only file. The copy is made when the first write is planned.
-  const writable = settings.database === undefined ? duckdb : supervised('copy');
   const catalog = await duckdb.open();
-  const obstacle = catalog.empty && !data && settings.database === undefined ? NO_DATA : undefined;
+  // DuckDB does not even explain a write to a read-only file. The copy is made when the first write is planned.
+  const writable = catalog.hasUsersDatabase ? supervised('copy') : duckdb;
+  const obstacle = catalog.empty && !data && !catalog.hasUsersDatabase ? NO_DATA : undefined;
+  await closingOnFailure(duckdb, async () => refuseCounts(config, settings.counts, obstacle));
+  const readsUsersRows =
+    catalog.hasUsersDatabase || FILE_ACCESS.some((name) => String(settings.settings?.[name] ?? false) !== 'false');
 
   let schema: DuckdbSchema | undefined;
   // Asked again in its turn, since the case before may have read it meanwhile.
@@ -53,6 +65,18 @@ async function open(config: Config, settings: SettingsOf<'duckdb'>, redact: Reda
 
   const explain = async (database: DuckdbDatabase, query: DuckdbQuery): Promise<PlanNode> =>
     physicalTree(await explainCase(database, query), catalog.database);
+
+  const treesOf = async (
+    planner: typeof duckdb,
+    query: DuckdbQuery,
+  ): Promise<Record<'physical' | 'tree', PlanNode>> => {
+    // The long text is parsed here while DuckDB explains.
+    const [logical, physical] = await planner.use((database) =>
+      Promise.all([serializeCase(database, query).then(parseSerializedPlan), explain(database, query)]),
+    );
+    const source = async (): Promise<string[]> => sourceTexts(query.sql.text, (await schemaOf()).definitions);
+    return { physical, tree: await duckdbTree({ physical, logical, folder: dirname(config.file), source }) };
+  };
 
   const evaluate = async (database: DuckdbDatabase, query: DuckdbQuery, counts?: boolean): Promise<Evaluation> => ({
     ...(await runOnDuckdb(database, query)),
@@ -64,7 +88,7 @@ async function open(config: Config, settings: SettingsOf<'duckdb'>, redact: Reda
     version: catalog.version,
     rules: catalog.rules,
     tables: [...catalog.sizes.keys()],
-    notes: notesOn(config, settings, catalog),
+    notes: [...notes, ...notesOn(settings, catalog)],
     defaultReview: [],
     essentialRules: JOIN_RULES,
     overlapsCases: true,
@@ -75,23 +99,21 @@ async function open(config: Config, settings: SettingsOf<'duckdb'>, redact: Reda
       requireValues(statement, testCase.parameters);
       const query = { sql: statement.sql, disabled, writes: statement.write !== undefined };
       const planner = query.writes ? writable : duckdb;
-      // The long text is parsed here while DuckDB explains.
-      const [logical, physical] = await planner.use((database) =>
-        Promise.all([serializeCase(database, query).then(parseSerializedPlan), explain(database, query)]),
-      );
-      const tree = await duckdbTree({
-        physical,
-        logical,
-        folder: dirname(config.file),
-        source: async () => sourceTexts(query.sql.text, (await schemaOf()).definitions),
-      });
+      const { physical, tree: whole } = await treesOf(planner, query);
+      // That optimizer writes what it knows of the rows into the plan, so a literal that only it brings is theirs.
+      const tree =
+        readsUsersRows && !disabled.includes(PRUNES_BY_DATA)
+          ? withOnlyLiterals(
+              whole,
+              literalsOf((await treesOf(planner, { ...query, disabled: [...disabled, PRUNES_BY_DATA] })).tree),
+            )
+          : whole;
       const blindSpots = await blindSpotsOf(physical, disabled, (disabled) =>
         planner.use((database) => explain(database, { ...query, disabled })),
       );
       const whyNotCounted = samplesAtRandom(tree) ? RANDOM_SAMPLE : undefined;
       return {
         tree,
-        inFormat1: ({ counts }) => ({ plan: physical, counts }),
         inputs: async () => ({
           ...(await (await schemaOf()).digester.digestsFor(query.sql.text)),
           settings: settingsDigest(settings.settings, redact),

@@ -99,6 +99,6 @@ class TreeReader {
   }
 }
 
-/** The plan just as EXPLAIN prints it, which is what golden format 1 held. */
+/** The plan just as EXPLAIN prints it. */
 export const physicalTree = (json: string, database: string): PlanNode =>
   new TreeReader(database).read(at(JSON.parse(json) as ExplainNode[], 0));

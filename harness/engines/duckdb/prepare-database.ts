@@ -1,5 +1,5 @@
 import { dirname } from 'node:path';
-import { InputError } from '../../../src/base/errors.js';
+import { InputError, type PlanlockError } from '../../../src/base/errors.js';
 import type { Snippet } from '../../../src/base/source.js';
 import { splitStatements } from '../../../src/sql/statements.js';
 import type { Config } from '../../suite/config.js';
@@ -9,6 +9,7 @@ import { PINNED_DATE, PINNED_TIME, PINNED_TIMESTAMP } from '../common/clock.js';
 import { declaredFunction } from '../common/declared-function.js';
 import { quoteName, quoteText } from '../common/quote.js';
 import type { TableFiles } from '../common/table-files.js';
+import { asReadOnlyAttach, swapForCopies } from './attach.js';
 import { DuckdbError, type DuckdbDatabase } from './duckdb-database.js';
 import { SEED_RANDOM } from './explain-case.js';
 import { loadData } from './load-data.js';
@@ -38,14 +39,23 @@ async function applySettings(database: DuckdbDatabase, settings: Readonly<Record
   }
 }
 
+function withAdvice(error: PlanlockError): PlanlockError {
+  if (!/read-only mode/.test(error.message)) return error;
+  const advice =
+    "planlock never writes to a database file. To make tables or load data, attach ':memory:' in its place.";
+  return new InputError(`${error.message.replace(/[.!]?$/, '.')} ${advice}`, error.span);
+}
+
 async function applyStatement(database: DuckdbDatabase, statement: Snippet): Promise<void> {
   const declared = declaredFunction(statement.text);
   const macro =
     declared &&
     `create or replace macro ${declared.name}(${declared.parameters}) as cast(${declared.body} as ${declared.returns})`;
-  await database.run(macro ?? statement.text).catch((error: unknown) => {
-    throw error instanceof DuckdbError ? error.locatedIn(statement) : error;
+  const attach = asReadOnlyAttach(statement.text);
+  await database.run(macro ?? attach ?? statement.text).catch((error: unknown) => {
+    throw error instanceof DuckdbError ? withAdvice(error.locatedIn(statement)) : error;
   });
+  if (attach && database.access === 'copy') await swapForCopies(database);
 }
 
 /** From here on a case can change no setting. */
@@ -71,7 +81,10 @@ export async function prepareDatabase(
       await applyStatement(database, statement);
     }
   }
-  if (data) await loadData(database, data);
+  if (data)
+    await loadData(database, data).catch((error: unknown) => {
+      throw error instanceof InputError ? withAdvice(error) : error;
+    });
   const macros = [...Object.entries(CLOCK).map(([name, value]) => `${quoteName(name)}() as ${value}`), AGE];
   await database.run(macros.map((macro) => `create temporary macro ${macro}`).join(';'));
   await lockDown(database, String(access) === 'true');

@@ -31,6 +31,10 @@ const MOST_SAVED_BYTES = 256 * 2 ** 20;
 /** Enough for the records of one checkpoint. */
 const LOG_BYTES = 32_768;
 
+const SESSION_STATE = `
+  select where pg_catalog.pg_my_temp_schema() <> 0
+    or exists (select from pg_catalog.json_array_elements_text($1) name where pg_catalog.current_setting(name, true) = '')`;
+
 const OUT_OF_MEMORY = /out of memory|allocation failed|cannot enlarge memory|\bOOM\b|invalid (?:typed )?array length/i;
 
 const crashMessage = ({ message }: Error): string =>
@@ -63,9 +67,12 @@ export class EmbeddedPostgres implements LoadingSession {
     await this.send({ kind: 'boot', initdbFlags: initdbFlags(collation), files });
   }
 
-  /** Nothing, if the cluster is too large, or the session has temporary objects that its files would lack. */
-  async saveFiles(): Promise<ClusterFile[] | undefined> {
-    if ((await this.query('select pg_catalog.pg_my_temp_schema()')).rows[0]?.[0] !== '0') return undefined;
+  /**
+   * Nothing, if the cluster is too large, or the session holds what its files would lack: a temporary object, or one of
+   * these `settings`, which exist from their first use and are then empty rather than NULL.
+   */
+  async saveFiles(settings: readonly string[]): Promise<ClusterFile[] | undefined> {
+    if ((await this.query(SESSION_STATE, [JSON.stringify(settings)])).rows.length > 0) return undefined;
     await this.query('select pg_catalog.pg_switch_wal()');
     await this.query('checkpoint (flush_unlogged)');
     const logFile =

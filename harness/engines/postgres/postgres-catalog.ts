@@ -122,6 +122,8 @@ const RELATION = `
         'pg_stats where schemaname = n.nspname and tablename = c.relname',
       )})::text) end as data,
     concat(case c.relkind when 'v' then pg_get_viewdef(c.oid) end,
+      (select string_agg(concat_ws(' ', '', pg_get_expr(polqual, polrelid), pg_get_expr(polwithcheck, polrelid), ''), '')
+       from pg_policy where polrelid = c.oid and c.relrowsecurity),
       (select string_agg(inhrelid::regclass::text, ' ') from pg_inherits where inhparent = c.oid)) as "madeOf"
   from pg_class c join pg_namespace n on n.oid = c.relnamespace where c.oid = $1`;
 

@@ -1,7 +1,10 @@
 import type { Engine } from '../../model/engine.js';
 import type { Config } from '../../suite/config.js';
 import type { SettingsOf } from '../../suite/engine-settings.js';
+import { refuseCounts } from '../common/idle-settings.js';
 import { openRedacted, redactorFor } from '../common/secrets.js';
+import { closingOnFailure } from '../common/supervised.js';
+import { FoldedRows } from './folded-rows.js';
 import { readCatalog, tablesIn } from './postgres-catalog.js';
 import { PostgresPlanner, type Transaction } from './postgres-planner.js';
 import { readOnly, timeoutSetting } from './read-only.js';
@@ -10,14 +13,17 @@ import { targetOf } from './target.js';
 async function open(config: Config, settings: SettingsOf<'postgres'>): Promise<Engine> {
   const target = await targetOf(config, settings);
   const base = { ...timeoutSetting(config.limits.timeout), ...target.settings, ...settings.settings };
-  const transaction: Transaction = (work, { first, last } = {}) =>
-    target.database.use((session) => readOnly(session, { ...first, ...base, ...last }, () => work(session)));
+  const transaction: Transaction = (work, { first, last, runs } = {}) =>
+    ((runs && target.rows) || target.database).use((session) =>
+      readOnly(session, { ...first, ...base, ...last }, () => work(session)),
+    );
 
-  const catalog = await transaction(readCatalog).catch(async (error: unknown) => {
-    await target.close();
-    throw error;
+  const { catalog, folded } = await closingOnFailure(target, async () => {
+    refuseCounts(config, settings.counts, target.obstacle);
+    const catalog = await transaction(readCatalog);
+    return { catalog, folded: target.holdsUsersRows ? await transaction(FoldedRows.read) : undefined };
   });
-  const planner = new PostgresPlanner(settings, target, catalog, transaction);
+  const planner = new PostgresPlanner(settings, target, catalog, transaction, folded);
 
   return {
     name: 'postgres',

@@ -1,13 +1,13 @@
 import type { PlanNode } from '../../../src/base/tree.js';
 import type { Case } from '../../model/case.js';
 import type { Evaluation, InputDigests, Planned } from '../../model/engine.js';
-import { nodesOf, sameShape, valuesOf } from '../../model/plan-tree/nodes.js';
+import { nodesOf, valuesOf } from '../../model/plan-tree/nodes.js';
 import type { SettingsOf } from '../../suite/engine-settings.js';
 import { running } from '../common/counting.js';
 import { InputDigester } from '../common/input-digests.js';
 import { PlanMask } from '../common/plan-mask.js';
 import { BlindSpots } from './blind-spots.js';
-import { inFormat1 } from './format-1.js';
+import type { FoldedRows } from './folded-rows.js';
 import { planCase, type PlannedCase } from './plan-case.js';
 import { ancestorsByTable, describeObject, sizesByTable, type PostgresCatalog } from './postgres-catalog.js';
 import { postgresTree } from './postgres-tree.js';
@@ -15,10 +15,10 @@ import { runCase } from './run-case.js';
 import type { PostgresSession, Settings } from './session.js';
 import type { Target } from './target.js';
 
-/** Works in a read-only transaction, under the config's settings and those that come `first` and `last`. */
+/** Works in a read-only transaction, under the config's settings and those that come `first` and `last`. `runs` needs rows. */
 export type Transaction = <T>(
   work: (session: PostgresSession) => Promise<T>,
-  settings?: { readonly first?: Settings; readonly last?: Settings },
+  settings?: { readonly first?: Settings; readonly last?: Settings; readonly runs?: boolean },
 ) => Promise<T>;
 
 /** Only a superuser may set it, so it goes before the config's `role`. */
@@ -37,6 +37,7 @@ export class PostgresPlanner {
     private readonly target: Target,
     private readonly catalog: PostgresCatalog,
     private readonly transaction: Transaction,
+    private readonly folded?: FoldedRows,
   ) {
     const objects = catalog.objects.map((object) => ({
       name: object.name,
@@ -59,20 +60,14 @@ export class PostgresPlanner {
     });
     const { plan, unsteady } = planned;
     const unmasked = postgresTree(plan, (table) => this.ancestors.get(table));
-    const tree = mask.tree(unmasked);
+    const tree = mask.tree(this.folded?.masked(unmasked, planned.text) ?? unmasked);
     return {
       tree,
       estimatesMove: unsteady.estimates !== undefined,
-      inFormat1: ({ counts }, stored) =>
-        inFormat1({
-          // Format 1 masked nothing, and stored counts that cannot be had twice.
-          plan: sameShape(mask.tree(stored.plan), stored.plan) ? tree : unmasked,
-          counts: settings.counts && unsteady.counts ? stored.counts : counts,
-        }),
       inputs: () => this.inputsOf(planned, tree),
       ...running({
         counts: settings.counts,
-        obstacle: target.obstacleFor(tree),
+        obstacle: target.obstacle,
         whyNotRun: planned.whyNotRun,
         whyNotCounted: unsteady.counts,
         warnings: [
@@ -100,7 +95,11 @@ export class PostgresPlanner {
   private async evaluate({ query, unsteady }: PlannedCase, switches: Settings): Promise<Evaluation> {
     const counted = this.settings.counts === true && unsteady.counts === undefined;
     const first = counted && this.catalog.countsCalls ? COUNT_CALLS : {};
-    const evaluation = await this.transaction((session) => runCase(session, query, counted), { first, last: switches });
+    const evaluation = await this.transaction((session) => runCase(session, query, counted), {
+      first,
+      last: switches,
+      runs: true,
+    });
     return unsteady.rows ? { ...evaluation, latitude: { inexactColumns: [], unfixed: unsteady.rows } } : evaluation;
   }
 }

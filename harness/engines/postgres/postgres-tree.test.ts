@@ -1,7 +1,6 @@
 import { expect, it } from 'vitest';
 import { planText } from '../testing/open-suite.js';
 import { parseExplain, type ExplainNode } from './explain-output.js';
-import { inFormat1 } from './format-1.js';
 import { postgresTree } from './postgres-tree.js';
 
 const scan = (table: string, more: object = {}): ExplainNode => ({
@@ -74,15 +73,6 @@ it('tells keys from filters, and shows an expression where it is computed but no
 it('shows the columns of an input that is read by position', () => {
   const Plans = [scan('a', { Output: ['a.x', 'a.y'] }), scan('b', { Output: ['b.y', 'b.x'] })];
   expect(textOf({ 'Node Type': 'Append', Plans })).toContain('table=b columns=[b.y, b.x]');
-});
-
-it('projects onto what format 1 held', () => {
-  expect(planText(inFormat1({ plan: postgresTree(JOIN) }).plan).split('\n')).toEqual([
-    'Hash Join type=inner condition=[a.x = b.x, a.y = b.y] columns=[a.x, (lower(b.z))]',
-    '  Seq Scan table=a',
-    '  Hash',
-    '    Seq Scan table=b',
-  ]);
 });
 
 it('keeps every statement that a rule makes', () => {

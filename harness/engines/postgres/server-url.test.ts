@@ -47,3 +47,22 @@ it('names another database, and keeps the other parameters', () => {
     'postgres://me:a%2Fb@/other?host=/run/pg&options=-c%20a%3Db',
   );
 });
+
+it.each([
+  ['/?dbname=my%20app&pgbouncer=true', undefined, '/my%20app'],
+  ['/a?dbname=b', 'scratch', '/scratch'],
+  ['/a?schema=public&connect_timeout=5', undefined, '/a'],
+  ['/a?schema=Shop', undefined, '/a?options=-c%20search_path%3D%22Shop%22'],
+])('obeys %s', (rest, database, expected) => {
+  expect(serverAddress(`postgres://h${rest}`, {}, database).connectionString).toBe(`postgres://h${expected}`);
+});
+
+it.each([
+  ['require_auth=scram-sha-256', {}, '"require_auth"'],
+  ['gssencmode=require', {}, '"gssencmode"'],
+  ['sslmod=require', {}, '"sslmod"'],
+  ['channel_binding=yes', {}, 'channel_binding must be'],
+  ['port=1', { PGSSLCRL: 'x' }, 'PGSSLCRL'],
+])('refuses %s by name', (query, env, message) => {
+  expect(() => serverAddress(`postgres://h/a?${query}`, env)).toThrow(message);
+});

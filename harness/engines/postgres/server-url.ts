@@ -3,6 +3,7 @@ import { homedir } from 'node:os';
 import { join } from 'node:path';
 import type { ConnectionOptions } from 'node:tls';
 import { InputError } from '../../../src/base/errors.js';
+import { quoteName } from '../common/quote.js';
 
 /** A stray `@`, `/`, `?` or `#` in a password would make part of it the name of a host, which errors then quote. */
 const WELL_FORMED_URL = /^(postgres(?:ql)?:\/\/[^/?#]*)(\/[^@?#]*)?(?:\?([^=@#]*=[^#]*))?$/;
@@ -21,11 +22,28 @@ const PG_MODES = new Map([
 ]);
 const SSL_FILES = { sslrootcert: 'root.crt', sslcert: 'postgresql.crt', sslkey: 'postgresql.key' };
 
+const CHANNEL_BINDINGS = ['prefer', 'require', 'disable'] as const;
+/** With one host, preferring a standby is taking any. */
+const TARGETS = ['any', 'prefer-standby', 'read-write', 'read-only', 'primary', 'standby'] as const;
+
+const READ_HERE =
+  /^(?:ssl(?:mode|rootcert|cert|key|password)?|uselibpqcompat|dbname|channel_binding|target_session_attrs|schema)$/;
+const READ_BY_DRIVER =
+  /^(?:host|port|user|password|options|(?:fallback_)?application_name|sslnegotiation|(?:statement|lock|query|idle_in_transaction_session)_timeout)$/;
+/** These tune an application's own pool and patience, or ask for what planlock does anyway. A pattern for `key=value`. */
+const NO_BEARING =
+  /^(?:(?:connect_timeout|keepalives\w*|tcp_user_timeout|load_balance_hosts|sslcompression|pool\w*|connection_limit|socket_timeout|statement_cache_size|pgbouncer)=.*|gssencmode=(?:disable|prefer)|client_encoding=utf-?8|sslsni=1)$/i;
+/** The variables by which libpq would demand more of a server, or choose another. */
+const UNSUPPORTED_VARIABLES = ['PGREQUIREAUTH', 'PGREQUIREPEER', 'PGSSLCRL', 'PGSSLCRLDIR', 'PGHOSTADDR'];
+
 export interface ServerAddress {
-  /** Without what it said about encryption, which the `pg` package reads by rules of its own. */
+  /** Only the parameters that the `pg` package reads as libpq does. */
   readonly connectionString: string;
   /** To try in this order. */
   readonly encryptions: readonly (ConnectionOptions | false)[];
+  readonly channelBinding: (typeof CHANNEL_BINDINGS)[number];
+  /** The kind of server that `target_session_attrs` asks for. */
+  readonly target: (typeof TARGETS)[number];
 }
 
 function encryptionsFor(parameters: URLSearchParams, env: NodeJS.ProcessEnv): ServerAddress['encryptions'] {
@@ -54,14 +72,51 @@ function encryptionsFor(parameters: URLSearchParams, env: NodeJS.ProcessEnv): Se
   return mode === 'allow' ? [false, tls] : mode === 'prefer' ? [tls, false] : [tls];
 }
 
-/** Reads a URL by libpq's rules for encryption. `database` replaces the one that it names. */
+function choiceOf<Choice extends string>(
+  key: string,
+  choices: readonly [Choice, ...Choice[]],
+  parameters: URLSearchParams,
+  env: NodeJS.ProcessEnv,
+): Choice {
+  const written = parameters.get(key) || env[`PG${key.toUpperCase().replaceAll('_', '')}`] || choices[0];
+  const choice = choices.find((known) => known === written);
+  if (choice !== undefined) return choice;
+  throw new InputError(`${key} must be one of ${choices.join(', ')}`);
+}
+
+function refuseUnsupported(parameters: URLSearchParams, env: NodeJS.ProcessEnv): void {
+  const isKnown = ([key, value]: [string, string]): boolean =>
+    READ_HERE.test(key) || READ_BY_DRIVER.test(key) || NO_BEARING.test(`${key}=${value}`);
+  const [key] = [...parameters].find((pair) => !isKnown(pair)) ?? [];
+  if (key !== undefined)
+    throw new InputError(`planlock cannot obey the url's parameter "${key}". Remove it from the url`);
+  const variable = UNSUPPORTED_VARIABLES.find((name) => env[name]);
+  if (variable) throw new InputError(`planlock cannot obey the variable ${variable}. Unset it for this command`);
+}
+
+/** Prisma's `schema` is a search path. */
+function optionsFor(parameters: URLSearchParams, env: NodeJS.ProcessEnv): string[] {
+  const schema = parameters.get('schema');
+  if (!schema || schema === 'public') return [];
+  const path = quoteName(schema).replace(/[\\\s]/g, '\\$&');
+  const options = `${parameters.get('options') ?? env.PGOPTIONS ?? ''} -c search_path=${path}`;
+  return [`options=${encodeURIComponent(options.trim())}`];
+}
+
+/** Reads a URL by libpq's rules: each parameter is obeyed or refused. `database` replaces the one that it names. */
 export function serverAddress(url: string, env: NodeJS.ProcessEnv, database?: string): ServerAddress {
   const [, server, path = '', query = ''] = WELL_FORMED_URL.exec(url) ?? [];
   if (server === undefined) throw new InputError(MALFORMED_URL);
-  const ours = /^(?:ssl(?:mode|rootcert|cert|key|password)?|uselibpqcompat)=/;
-  const rest = query.split('&').filter((pair) => pair && !ours.test(pair));
+  const parameters = new URLSearchParams(query);
+  refuseUnsupported(parameters, env);
+  const passed = query.split('&').filter((pair) => READ_BY_DRIVER.test(pair.replace(/=.*/s, '')));
+  const rest = [...passed, ...optionsFor(parameters, env)].join('&');
+  const name = database ?? parameters.get('dbname');
+  if (name && /[?#]/.test(name)) throw new InputError('planlock cannot connect to a dbname that holds "?" or "#"');
   return {
-    connectionString: `${server}${database === undefined ? path : `/${database}`}${rest.length > 0 ? '?' : ''}${rest.join('&')}`,
-    encryptions: encryptionsFor(new URLSearchParams(query), env),
+    connectionString: `${server}${name ? `/${encodeURI(name)}` : path}${rest && `?${rest}`}`,
+    encryptions: encryptionsFor(parameters, env),
+    channelBinding: choiceOf('channel_binding', CHANNEL_BINDINGS, parameters, env),
+    target: choiceOf('target_session_attrs', TARGETS, parameters, env),
   };
 }

@@ -18,10 +18,9 @@ const SETUP = `${NOTES_SCHEMA}
 describe.skipIf(!SERVER_URL)('a PostgreSQL server', () => {
   const database = testDatabase(SETUP);
   const engine = () => ({ name: 'postgres', url: database.url });
-  // Applying either would break the contract's tests.
-  const suite = sharedSuite(() => ({ engine: { ...engine(), counts: true }, data: 'data' }), {
+  // Applying the file would break the contract's tests.
+  const suite = sharedSuite(() => ({ engine: { ...engine(), counts: true }, schema: undefined }), {
     'schema.sql': 'drop table notes',
-    'data/tags.csv': 'id,tag\n9,extra\n',
   });
 
   itKeepsTheContract(suite);

@@ -6,7 +6,8 @@ import { InputError, messageOf } from '../../../src/base/errors.js';
 import { EngineError, type TextRow } from '../../model/engine.js';
 import { importOptional } from '../common/optional-package.js';
 import { Supervised } from '../common/supervised.js';
-import { MALFORMED_URL, serverAddress } from './server-url.js';
+import { proveStanding, requireChannelBinding } from './server-proofs.js';
+import { MALFORMED_URL, serverAddress, type ServerAddress } from './server-url.js';
 import { PostgresError, type ErrorFields, type LoadingSession, type TextResult } from './session.js';
 
 type Pg = typeof import('pg').default;
@@ -58,6 +59,7 @@ class ServerSession implements LoadingSession {
   constructor(
     private readonly pg: Pg,
     private readonly clients: readonly Client[],
+    readonly target: ServerAddress['target'],
   ) {
     this.client = at(clients, 0);
   }
@@ -125,11 +127,20 @@ class ServerSession implements LoadingSession {
 async function newSession(url: string, database: string | undefined): Promise<ServerSession> {
   const { default: pg } = await importOptional('pg', () => import('pg'));
   try {
-    const { connectionString, encryptions } = serverAddress(url, process.env, database);
-    const clientWith = (ssl: (typeof encryptions)[number]): Client =>
-      new pg.Client({ connectionString, ssl, fallback_application_name: 'planlock' });
+    const { connectionString, encryptions, channelBinding, target } = serverAddress(url, process.env, database);
+    const clientWith = (ssl: (typeof encryptions)[number]): Client => {
+      const enableChannelBinding = ssl !== false && channelBinding !== 'disable';
+      const client = new pg.Client({
+        connectionString,
+        ssl,
+        enableChannelBinding,
+        fallback_application_name: 'planlock',
+      });
+      if (channelBinding === 'require') requireChannelBinding(client);
+      return client;
+    };
     const plain = clientWith(false);
-    return new ServerSession(pg, isSocketFolder(plain.host) ? [plain] : encryptions.map(clientWith));
+    return new ServerSession(pg, isSocketFolder(plain.host) ? [plain] : encryptions.map(clientWith), target);
   } catch (error) {
     if (error instanceof InputError) throw error;
     const unparsed = error instanceof TypeError || error instanceof URIError;
@@ -144,6 +155,9 @@ export function superviseServer(url: string, timeout: number, database?: string)
     timeout,
     setupTimeout: CONNECT_TIMEOUT,
     start: () => newSession(url, database),
-    prepare: (session) => session.connect(),
+    async prepare(session) {
+      await session.connect();
+      await proveStanding(session, session.target, database);
+    },
   });
 }

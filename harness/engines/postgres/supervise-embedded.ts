@@ -10,7 +10,7 @@ import { Supervised } from '../common/supervised.js';
 import { EmbeddedPostgres, type ClusterFile } from './embedded.js';
 import { applySettings, TEXT_SETTINGS } from './session.js';
 import { SchemaLoader, type SchemaOptions, type SchemaProgress } from './setup/apply-schema.js';
-import { extensionsIn, type SchemaFile } from './setup/schema-files.js';
+import { customSettingsIn, extensionsIn, loadsLibrary, type SchemaFile } from './setup/schema-files.js';
 
 interface EmbeddedOptions<Facts> extends SchemaOptions {
   readonly schema: readonly SchemaFile[];
@@ -47,8 +47,8 @@ function makers(): unknown[] {
 /** Those of the empty cluster, of the database after each file of the schema, and of the filled one. */
 function stageKeys({ schema, collation, searchPath, tolerates, fillKey }: EmbeddedOptions<unknown>): string[] {
   const keys = [keyOf(makers(), collation)];
-  // Whoever tolerates failures must get to see them.
-  if (tolerates) return keys;
+  // Whoever tolerates failures must get to see them. A loaded library is in no file.
+  if (tolerates || schema.some(loadsLibrary)) return keys;
   for (const { text, isMigration } of schema) keys.push(keyOf(keys.at(-1), searchPath, isMigration, text));
   return fillKey === undefined ? keys : [...keys, keyOf(keys.at(-1), fillKey)];
 }
@@ -66,7 +66,7 @@ async function prepare<Facts>(database: EmbeddedPostgres, options: EmbeddedOptio
   const loader = new SchemaLoader(database, options, found);
   const save = async (stage: number, filled?: Facts): Promise<void> => {
     const key = keys[stage];
-    const files = key && (await database.saveFiles());
+    const files = key && (await database.saveFiles(customSettingsIn(schema)));
     const { searchPath, missingExtensions } = loader;
     if (files) await cache?.put(key, { files, searchPath, missingExtensions, filled });
   };

@@ -4,14 +4,16 @@ import { nodesOf, valuesOf } from '../../model/plan-tree/nodes.js';
 import type { Config } from '../../suite/config.js';
 import type { SettingsOf } from '../../suite/engine-settings.js';
 import { NO_DATA } from '../common/counting.js';
-import type { Supervised } from '../common/supervised.js';
+import { refuseSchemaAndData, refuseStated } from '../common/idle-settings.js';
+import { closingOnFailure, type Supervised } from '../common/supervised.js';
 import { tableFilesOf } from '../common/table-files.js';
 import { readOnly, timeoutSetting } from './read-only.js';
 import { superviseServer } from './server.js';
 import { selectObjects, shortName, USER_SCHEMA, type PostgresSession, type Settings } from './session.js';
-import { openEmbedded } from './setup/embedded-database.js';
+import { openEmbedded, type EmbeddedInputs } from './setup/embedded-database.js';
 import { schemaFilesOf } from './setup/schema-files.js';
 import { ScratchDatabase, type ScratchInputs } from './setup/scratch-database.js';
+import type { Assumption } from './statistics/assume.js';
 import { findGaps, gapWarnings, type Gap } from './statistics/gaps.js';
 import { readStatistics } from './statistics/statistics-file.js';
 
@@ -23,11 +25,16 @@ export interface Target {
   /** What the schema set for every connection. */
   readonly settings?: Settings;
   readonly notes: readonly string[];
-  /** Why this plan cannot be run there. */
-  obstacleFor(tree: PlanNode): string | undefined;
+  /** Where the cases run, if that is not where they are planned. */
+  readonly rows?: Pick<Supervised<PostgresSession>, 'use'>;
+  readonly holdsUsersRows?: boolean;
+  /** Why no case can be run. */
+  readonly obstacle?: string;
   warningsFor(tree: PlanNode): string[];
   close(): Promise<void>;
 }
+
+const DEFAULT_ASSUMPTION: Assumption = { rows: 1_000_000 };
 
 const tablesIn = (tree: PlanNode): Set<string> => new Set(nodesOf(tree).flatMap((node) => valuesOf(node, 'table')));
 
@@ -40,15 +47,6 @@ const inputsOf = (config: Config, { collation, settings }: PostgresSettings): Sc
 
 const lacksData = ({ schema, data }: ScratchInputs, hasRows: boolean): boolean =>
   schema.length > 0 && !data && !hasRows;
-
-async function closingOnFailure<T>(owner: Pick<Target, 'close'>, work: Promise<T>): Promise<T> {
-  try {
-    return await work;
-  } catch (error) {
-    await owner.close();
-    throw error;
-  }
-}
 
 /** A misspelled name would leave its table at the size of all the others. */
 async function checkAssumedNames(session: PostgresSession, names: readonly string[], config: Config): Promise<void> {
@@ -64,34 +62,48 @@ async function checkAssumedNames(session: PostgresSession, names: readonly strin
   throw new InputError(message, config.spanAt(['engine', 'assume', 'tables', unknown]));
 }
 
+/** An assumed size is for planning only, so a case that reads such a table runs on a second database without any. */
+function withRealSizes(inputs: EmbeddedInputs, config: Config): Pick<Supervised<PostgresSession>, 'use' | 'close'> {
+  let opened: ReturnType<typeof openEmbedded> | undefined;
+  return {
+    use: async (work) => (await (opened ??= openEmbedded({ ...inputs, assume: undefined }, config))).database.use(work),
+    close: async () =>
+      opened?.then(
+        ({ database }) => database.close(),
+        () => undefined,
+      ),
+  };
+}
+
 async function embeddedTarget(config: Config, settings: PostgresSettings): Promise<Target> {
   const statistics = settings.statistics === undefined ? undefined : readStatistics(settings.statistics, config.cwd);
-  const inputs = {
-    ...inputsOf(config, settings),
-    ...(statistics && { data: undefined }),
-    statistics,
-    assume: settings.assume,
-  };
+  if (statistics && config.data !== undefined) {
+    refuseStated(
+      config,
+      ['data'],
+      'is never loaded beside "statistics", which stand for the rows. Keep one of the two.',
+    );
+  }
+  const assume = (settings.assume ?? (!statistics && config.data === undefined && DEFAULT_ASSUMPTION)) || undefined;
+  const inputs = { ...inputsOf(config, settings), statistics, assume };
   const { database, facts } = await openEmbedded(inputs, config);
-  const named = Object.keys(settings.assume?.tables ?? {});
-  await closingOnFailure(
-    database,
-    database.use((session) => checkAssumedNames(session, named, config)),
-  );
-  const [assumed, misfits] = [new Set(facts.assumed), new Map(Object.entries(facts.misfits))];
+  const named = Object.keys(assume?.tables ?? {});
+  await closingOnFailure(database, () => database.use((session) => checkAssumedNames(session, named, config)));
+  const misfits = new Map(Object.entries(facts.misfits));
+  const real = facts.assumed.length > 0 ? withRealSizes(inputs, config) : database;
   return {
     database,
+    rows: real,
     notes: facts.needsCollation
       ? [
-          'The statistics are from a database whose collation is not C, so text is planned wrongly. Capture them again, or set "collation".',
+          'The statistics are from a database whose collation is not en-US, so text is planned wrongly. Capture them again, or set "collation".',
         ]
       : [],
-    obstacleFor(tree) {
-      if (statistics) return 'replayed statistics come without rows';
-      const sized = [...tablesIn(tree)].find((table) => assumed.has(table));
-      if (sized !== undefined) return `${sized} has an assumed size, and no rows`;
-      return lacksData(inputs, facts.hasRows) ? NO_DATA : undefined;
-    },
+    obstacle: statistics
+      ? 'replayed statistics come without rows'
+      : lacksData(inputs, facts.hasRows)
+        ? NO_DATA
+        : undefined,
     warningsFor(tree) {
       const tables = tablesIn(tree);
       return [
@@ -100,7 +112,7 @@ async function embeddedTarget(config: Config, settings: PostgresSettings): Promi
         ...gapWarnings(facts.gaps, tree, tables, statistics !== undefined),
       ];
     },
-    close: () => database.close(),
+    close: async () => void (await Promise.all([database.close(), real.close()])),
   };
 }
 
@@ -108,25 +120,24 @@ const gapsOn = (database: Supervised<PostgresSession>, { limits }: Config): Prom
   database.use((session) => readOnly(session, timeoutSetting(limits.timeout), () => findGaps(session)));
 
 async function scratchTarget(config: Config, settings: PostgresSettings, url: string): Promise<Target> {
+  if (settings.assume)
+    refuseStated(config, ['engine', 'assume'], 'has no effect on a server. Remove it, or plan without "url".');
   const inputs = inputsOf(config, settings);
   const scratch = new ScratchDatabase(url, config.limits.timeout);
-  const { searchPath, leftOut, hasRows } = await closingOnFailure(scratch, scratch.open(inputs));
-  const gaps = await closingOnFailure(scratch, gapsOn(scratch.database, config));
+  const { searchPath, leftOut, hasRows } = await closingOnFailure(scratch, () => scratch.open(inputs));
+  const gaps = await closingOnFailure(scratch, () => gapsOn(scratch.database, config));
   const more = leftOut.length > 3 ? ` and ${leftOut.length - 3} more` : '';
   return {
     database: scratch.database,
     settings: searchPath === undefined ? {} : { search_path: searchPath },
     notes: [
-      ...(settings.assume
-        ? ['"assume" has no effect on a server, where a table is as large as its rows make it.']
-        : []),
       ...(leftOut.length > 0
         ? [
-            `Statements that would change the server's roles or databases were left out: ${leftOut.slice(0, 3).join(', ')}${more}.`,
+            `Statements that would act outside the scratch database were left out: ${leftOut.slice(0, 3).join(', ')}${more}.`,
           ]
         : []),
     ],
-    obstacleFor: () => (lacksData(inputs, hasRows) ? NO_DATA : undefined),
+    obstacle: lacksData(inputs, hasRows) ? NO_DATA : undefined,
     warningsFor: (tree) => [
       ...(inputs.data?.warningsFor(tree) ?? []),
       ...gapWarnings(gaps, tree, tablesIn(tree), false),
@@ -136,17 +147,17 @@ async function scratchTarget(config: Config, settings: PostgresSettings, url: st
 }
 
 async function serverTarget(config: Config, { assume, collation }: PostgresSettings, url: string): Promise<Target> {
+  const why =
+    'never reaches a server\'s own database, which is planned as it is. Remove it, or set "scratch: true" to plan on a database that planlock makes there.';
+  const notes = refuseSchemaAndData(config, why);
+  if (assume) refuseStated(config, ['engine', 'assume'], why);
+  if (collation) refuseStated(config, ['engine', 'collation'], why);
   const database = superviseServer(url, config.limits.timeout);
-  const gaps = await closingOnFailure(database, gapsOn(database, config));
-  const given = { schema: config.schema[0], data: config.data, assume, collation };
-  const unapplied = Object.entries(given).flatMap(([key, value]) => (value === undefined ? [] : [`"${key}"`]));
-  const note =
-    `The server's database is planned as it is. The config's ${unapplied.join(' and ')} never reached it, so a change ` +
-    'there moves no plan. With "scratch: true", planlock applies the schema to a database of its own.';
+  const gaps = await closingOnFailure(database, () => gapsOn(database, config));
   return {
     database,
-    notes: unapplied.length > 0 ? [note] : [],
-    obstacleFor: () => undefined,
+    holdsUsersRows: true,
+    notes,
     warningsFor: (tree) => gapWarnings(gaps, tree, tablesIn(tree), false),
     close: () => database.close(),
   };

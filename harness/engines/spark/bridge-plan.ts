@@ -23,7 +23,6 @@ const listedOperator = v.object({
   /** The calls that have a flag which Spark does not print. */
   modes: v.optional(texts, []),
   /** What EXPLAIN prints after its name. */
-  arguments: v.optional(v.string()),
   estimate: v.optional(v.number()),
   /** Those that it produced, if it has run and Spark counts them. */
   rows: v.optional(v.number()),

@@ -1,7 +1,7 @@
 import type { Attribute } from '../../../src/base/tree.js';
 import type { Operator } from './bridge-plan.js';
 
-/** A field of an operator's class, and the attribute that shows it. Golden format 1 holds these and no others. */
+/** A field of an operator's class, and the attribute that shows it. */
 const VALUES: Readonly<Record<string, string>> = {
   joinType: 'type',
   buildSide: 'build',
@@ -13,7 +13,7 @@ const VALUES: Readonly<Record<string, string>> = {
   upperBound: 'fraction',
 };
 
-export const LISTS: Readonly<Record<string, string>> = {
+const LISTS: Readonly<Record<string, string>> = {
   projectList: 'columns',
   groupingExpressions: 'keys',
   aggregateExpressions: 'calls',

@@ -1,7 +1,6 @@
 import { expect, it } from 'vitest';
 import { printTree } from '../../golden/tree-text.js';
 import type { Operator } from './bridge-plan.js';
-import { format1Tree } from './format-1.js';
 import { fullTree } from './full-tree.js';
 
 const operator = (kind: string, more: Partial<Operator>): Operator => ({
@@ -30,11 +29,10 @@ it('keeps both of two fields that one attribute would show', () => {
   expect(printed(operator('MapGroupsExec', { fields }))).toBe('MapGroups keys=[b] grouping-expressions=[a]');
 });
 
-it("tells a join's keys from its filter, which format 1 did not", () => {
+it("tells a join's keys from its filter", () => {
   const fields = { leftKeys: ['a'], rightKeys: ['b'], joinType: 'Inner', condition: '(c = d)' };
   const join = operator('SortMergeJoinExec', { fields });
   expect(printed(join)).toBe('SortMergeJoin type=inner condition=[a = b] join-filter=[c = d]');
-  expect(printTree(format1Tree(join, ''))).toEqual(['SortMergeJoin type=inner condition=[a = b, c = d]']);
 });
 
 it('takes nothing in a string for noise or syntax', () => {

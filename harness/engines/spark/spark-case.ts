@@ -20,7 +20,6 @@ import type { Supervised } from '../common/supervised.js';
 import type { TableFiles } from '../common/table-files.js';
 import { asPostgresText, typeFromSpelling, type NestedText } from '../common/table-rows.js';
 import { bridgePlan, operatorsIn, rootOf, type Operator } from './bridge-plan.js';
-import { format1Tree } from './format-1.js';
 import { fullTree } from './full-tree.js';
 import { loadingTables } from './load-tables.js';
 import { withPinnedClock } from './pin-clock.js';
@@ -107,8 +106,7 @@ async function planStatement(
     loadingTables(askAbout(bridge, testCase, { sql, writes }, on), bridge, data);
   const treeOf = (root: Operator): PlanNode => mask.tree(fullTree(root, sql.text, dirname(config.file)));
   const reply = await askWith(rules)('plan', sparkPlanReply);
-  const root = rootOf(reply);
-  const tree = treeOf(root);
+  const tree = treeOf(rootOf(reply));
 
   const switches = (settings.switches ?? []).filter((name) => rules.has(name));
   const switched = await firedSwitches(switches, tree, async (name) => {
@@ -124,7 +122,6 @@ async function planStatement(
 
   return {
     tree,
-    inFormat1: ({ counts }, stored) => ({ plan: mask.inFormat1(format1Tree(root, sql.text), stored.plan), counts }),
     fired: { ...reply.fired, ...switched },
     ruleTimes: reply.times,
     loadTrace: askedOnce(() => loadTrace(askWith(rules), treeOf)),

@@ -91,42 +91,15 @@ describe.skipIf(!python)('Spark', () => {
 
   // The last column is what release 1 wrote.
   it.each([
-    [
-      'select detail.kind from events',
-      'read-schema=[detail:struct<kind:string>]',
-      'FileScan table=events columns=[detail, day]',
-    ],
-    ["select * from values (1, 'a'), (2, '')", "values=[(1, 'a'), (2, '')]", 'LocalTableScan detail=e"[col1, col2]"'],
-    [
-      "select id from tags where tag = 'id'",
-      "filter=[isnotnull(tag), tag = 'id']",
-      'FileScan table=tags columns=[id, tag] filter=[isnotnull(tag), tag = id]',
-    ],
-    [
-      "select * from remote where TABLENAME > 'S'",
-      '*GreaterThan(TABLENAME,S)',
-      'Scan table=(unnamed) columns=[TABLENAME]',
-    ],
-    [
-      'select id from (select * from range(9)) tablesample (0.005 percent) repeatable (4)',
-      'seed=4',
-      'Range detail=Range (0, 9, step=1)',
-    ],
-    [
-      'select lag(tag) ignore nulls over (order by id) from tags',
-      'IGNORE NULLS',
-      'FileScan table=tags columns=[id, tag]',
-    ],
-    [
-      'with recursive r(n) as (select 1 union all select n + 1 from r where n < 3) select * from r',
-      '< 3',
-      'UnionLoop limit=None',
-    ],
-  ])('shows what format 1 left out: %s', async (sql, shown, lastLineInFormat1) => {
-    const planned = await suite.plan(sql);
-    const contents = { plan: planned.tree };
-    expect(planText(planned.tree)).toContain(shown);
-    expect(planText(planned.inFormat1!(contents, contents).plan).split(/\n */).at(-1)).toBe(lastLineInFormat1);
+    ['select detail.kind from events', 'read-schema=[detail:struct<kind:string>]'],
+    ["select * from values (1, 'a'), (2, '')", "values=[(1, 'a'), (2, '')]"],
+    ["select id from tags where tag = 'id'", "filter=[isnotnull(tag), tag = 'id']"],
+    ["select * from remote where TABLENAME > 'S'", '*GreaterThan(TABLENAME,S)'],
+    ['select id from (select * from range(9)) tablesample (0.005 percent) repeatable (4)', 'seed=4'],
+    ['select lag(tag) ignore nulls over (order by id) from tags', 'IGNORE NULLS'],
+    ['with recursive r(n) as (select 1 union all select n + 1 from r where n < 3) select * from r', '< 3'],
+  ])('shows all of %s', async (sql, shown) => {
+    expect(await suite.text(sql)).toContain(shown);
   });
 
   it('shows what is pushed into a V2 scan, and no path of this machine', async () => {

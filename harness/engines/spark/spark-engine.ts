@@ -4,9 +4,11 @@ import type { Engine } from '../../model/engine.js';
 import type { Config } from '../../suite/config.js';
 import type { SettingsOf } from '../../suite/engine-settings.js';
 import { Program, type Launch } from '../command/program.js';
+import { NO_DATA } from '../common/counting.js';
+import { refuseCounts, refuseSchemaAndData } from '../common/idle-settings.js';
 import { PlanMask } from '../common/plan-mask.js';
 import { openRedacted, redactorFor, settingsDigest, type Redact } from '../common/secrets.js';
-import { Supervised } from '../common/supervised.js';
+import { closingOnFailure, Supervised } from '../common/supervised.js';
 import { tableFilesOf } from '../common/table-files.js';
 import { prepareSession } from './prepare-session.js';
 import { planCase, type SparkSession } from './spark-case.js';
@@ -27,13 +29,11 @@ function launchOf(config: Config, { python }: SettingsOf<'spark'>, redact: Redac
   };
 }
 
-function notesOnIgnoredKeys({ config: { schema, data }, ownsCatalog }: SparkSession): string[] {
-  const keys = [...(schema.length > 0 ? ['"schema"'] : []), ...(data === undefined ? [] : ['"data"'])];
-  if (ownsCatalog || keys.length === 0) return [];
-  return [
-    `Spark never got the config's ${keys.join(' and ')}, since planlock changes no cluster, catalog or warehouse of yours. ` +
-      'The plans are of the tables that are there, so a change to those files goes unseen.',
-  ];
+function notesOnIgnoredKeys({ config, settings, ownsCatalog, data }: SparkSession): string[] {
+  refuseCounts(config, settings.counts, ownsCatalog && !data && config.schema.length > 0 ? NO_DATA : undefined);
+  const why =
+    'never reaches a cluster, catalog or warehouse of yours, which is planned as it is. Remove it, or plan on a local Spark.';
+  return ownsCatalog ? [] : refuseSchemaAndData(config, why);
 }
 
 async function open(config: Config, settings: SettingsOf<'spark'>, redact: Redact): Promise<Engine> {
@@ -52,6 +52,7 @@ async function open(config: Config, settings: SettingsOf<'spark'>, redact: Redac
     bridge,
     mask: new PlanMask(settings),
   };
+  const ignored = await closingOnFailure(bridge, async () => notesOnIgnoredKeys(session));
   return {
     name: 'spark',
     version: session.version,
@@ -59,7 +60,7 @@ async function open(config: Config, settings: SettingsOf<'spark'>, redact: Redac
     tables: session.tables,
     notes: [
       ...notesOnUnknownSettings(Object.keys(settings.settings ?? {}), session.knownSettings.toSorted()),
-      ...notesOnIgnoredKeys(session),
+      ...ignored,
     ],
     defaultReview: [],
     essentialRules: JOIN_RULES,

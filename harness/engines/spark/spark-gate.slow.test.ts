@@ -47,13 +47,13 @@ describe.skipIf(!python)('the gate on Spark', () => {
     };
     const engine = { name: 'spark', python, master: await startCluster(scratchSuite()), settings };
     const files = scratchSuite(
-      suiteFiles({ engine, limits: { timeout: 200 } }, { 'schema.sql': 'create table t (a int)' }),
+      suiteFiles({ engine, schema: undefined, limits: { timeout: 200 } }, { 'schema.sql': 'create table t (a int)' }),
     );
     const suite = new OpenSuite();
     await suite.open(files);
     onTestFinished(() => suite.engine.close());
 
-    expect(suite.engine.notes).toEqual([expect.stringContaining('Spark never got the config\'s "schema"')]);
+    expect(suite.engine.notes).toEqual([expect.stringContaining('planned as it is')]);
     expect(await failureText(suite.plan('select a from t'))).toContain('TABLE_OR_VIEW_NOT_FOUND');
     // Without ANSI mode Spark would take these for strings.
     expect(await suite.rows('select "id" from range(3) where "id" > 1')).toEqual([['2']]);

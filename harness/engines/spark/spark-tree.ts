@@ -18,8 +18,6 @@ const OBJECT_ADDRESS = /(?<=\.[A-Z][\w$]*;?)@[0-9a-f]{1,8}\b/g;
 /** The bridge puts a string between these two noncharacters wherever it can. */
 const MARKED_STRING = /\ufdd0([^\ufdd1]*)\ufdd1/g;
 
-export const withoutMarks = (text: string): string => text.replace(MARKED_STRING, '$1');
-
 const JOIN_TYPES: Readonly<Record<string, string>> = {
   Inner: 'inner',
   Cross: 'inner',

@@ -13,7 +13,7 @@ import { runGate } from '../run-gate.js';
 interface Fingerprint {
   /** The case as written, and its goldens. */
   readonly files: string;
-  /** The part of the schema and data that it reads. Finding that takes planning. */
+  /** Its plans and counts, and the part of the schema and data that it reads. Finding those takes planning. */
   readonly inputs: string;
 }
 
@@ -47,14 +47,18 @@ async function digestOfState(state: () => unknown): Promise<string> {
 function filesOf({ goldens, variants }: Session, testCase: Case): unknown {
   const { input, expect, parameters, policies, enable, disable } = testCase;
   const written = input.kind === 'plan' ? input.document.value : (input.kind === 'sql' ? input.sql : input.source).text;
-  const stored = variants.map(({ name }) => goldens.readText(goldens.keyOf(testCase, name)));
+  const stored = variants.map(({ name }) => goldens.readText({ id: testCase.id, variant: name }));
   return [written, input.kind === 'sql' && input.shapes, expect, parameters, policies, enable, disable, stored];
 }
 
-async function inputsOf(session: Session, testCase: Case): Promise<unknown> {
+async function inputsOf(session: Session, testCase: Case, { noEval }: Task): Promise<unknown> {
   const inputs: unknown[] = [];
-  for (const { planned, error } of await attemptCase(session, testCase, () => false)) {
-    inputs.push(planned ? await planned.inputs() : describeError(error));
+  for (const { planned, evaluation, error } of await attemptCase(
+    session,
+    testCase,
+    ({ counted }) => counted && !noEval,
+  )) {
+    inputs.push(planned?.tree, await planned?.inputs(), evaluation?.counts, error && describeError(error));
   }
   return inputs;
 }
@@ -67,7 +71,7 @@ export async function checkAffected(session: Session, request: RoundRequest): Pr
     const before = request.known.get(testCase.id);
     const files = await digestOfState(() => filesOf(session, testCase));
     const isUntouched = before?.files === files && !request.inputsChanged;
-    const inputs = isUntouched ? before.inputs : await digestOfState(() => inputsOf(session, testCase));
+    const inputs = isUntouched ? before.inputs : await digestOfState(() => inputsOf(session, testCase, request.task));
     known.set(testCase.id, { files, inputs });
     if (before?.files !== files || before.inputs !== inputs) affected.push(testCase);
   }

@@ -1,26 +1,31 @@
-import { dirname } from 'node:path';
+import { dirname, join } from 'node:path';
 import { watch, type FSWatcher } from 'chokidar';
-import { modulesOf } from '../../session/plugin-modules.js';
+import { setupFilesOf } from '../../session/input-files.js';
 import type { Config } from '../../suite/config.js';
 import { isInside } from '../../suite/paths.js';
 
-/** `setup` is the config, its statistics or a plugin, `inputs` the schema or data, and `cases` a query or golden. */
+/** `setup` is the config or a file that the engine starts from, `inputs` the schema or data, and `cases` a query or golden. */
 export type Change = 'setup' | 'inputs' | 'cases';
 
 /** Starts watching what the suite is made of. The function returned stops it. */
 export async function watchFiles(config: Config, onChange: (change: Change) => void): Promise<() => Promise<void>> {
-  const setup = modulesOf(config.plugins).add(config.file);
-  if ('statistics' in config.engine && config.engine.statistics !== undefined) setup.add(config.engine.statistics);
-  // A whole folder is watched for each file, to see a new migration, and an editor that saves by renaming.
-  const schemaFolders = new Set(config.schema.map((file) => dirname(file)));
-  const flatFolders = new Set([...schemaFolders, ...[...setup].map((file) => dirname(file))]);
-  const deepFolders = [config.queries, config.golden, config.data].filter((folder) => folder !== undefined);
+  const setup = new Set(setupFilesOf(config));
+  // A schema.sql counts as soon as it is there.
+  const schema = new Set([...config.schema, join(dirname(config.file), 'schema.sql')]);
+  // A whole folder is watched for each file, to see an editor that saves by renaming.
+  const flatFolders = new Set([...schema, ...setup].map((file) => dirname(file)));
+  const inputFolders = [...config.migrationFolders, ...(config.data === undefined ? [] : [config.data])];
+  const caseFolders = [config.queries, config.golden];
+  const deepFolders = [...inputFolders, ...caseFolders];
 
   const changeAt = (path: string): Change | undefined => {
     if (setup.has(path)) return 'setup';
-    const isSchema = config.schema.includes(path) || (schemaFolders.has(dirname(path)) && /\.sql$/i.test(path));
-    if (isSchema || (config.data !== undefined && isInside(config.data, path))) return 'inputs';
-    return deepFolders.some((folder) => isInside(folder, path)) ? 'cases' : undefined;
+    // Cases may lie inside a folder of migrations, and the other way round.
+    const [nearest] = deepFolders
+      .filter((folder) => folder === path || isInside(folder, path))
+      .sort((a, b) => b.length - a.length);
+    if (schema.has(path)) return 'inputs';
+    return nearest === undefined ? undefined : inputFolders.includes(nearest) ? 'inputs' : 'cases';
   };
 
   const options = { ignoreInitial: true, ignored: (path: string) => /[\\/](?:node_modules|\.git)$/.test(path) };

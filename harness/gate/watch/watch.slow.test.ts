@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
 import type { JsonReport } from '../../report/json.js';
+import { scratchSuite } from '../../testing/scratch-suite.js';
 import { lockedSuite, statusesOf } from '../../testing/small-suite.js';
 import { spawnCli, until } from '../../testing/spawn-cli.js';
 
@@ -39,4 +40,23 @@ test('each change checks again the cases that it affects', async () => {
 
   watcher.child.kill('SIGINT');
   expect((await watcher.finished).exitCode).toBe(130);
+});
+
+test('a migration in a new subfolder is seen, and so is an index that only a policy uses', async () => {
+  const suite = scratchSuite({
+    'planlock.yaml': '{ engine: { name: postgres, settings: { role: app } }, schema: migrations }',
+    'migrations/1/up.sql': `
+      create table members (name text, org int); create index members_name on members (name);
+      create table docs (id int primary key, org int); alter table docs enable row level security;
+      create policy own on docs to app using (org in (select org from members where name = 'ann'));`,
+    'queries/q.sql': 'select * from docs where id = 5',
+  });
+  await suite.run('update');
+  const watcher = spawnCli(['check', '--watch'], { cwd: suite.dir });
+  await until(() => watcher.stderr.includes('Watching'));
+  suite.write({ 'migrations/2/up.sql': 'drop index members_name' });
+  await until(() => watcher.stdout.includes('Failed'));
+  expect(watcher.stdout).toContain('index members_name was dropped');
+  watcher.child.kill('SIGINT');
+  await watcher.finished;
 });

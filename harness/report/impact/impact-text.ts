@@ -5,6 +5,7 @@ import { EVERYTHING, richestFitting, type Detail } from '../detail.js';
 import { fitsComment, paragraphs, prose, table } from '../markdown-text.js';
 import { heading, noteSection, problemSections } from '../markdown.js';
 import { problemsOf } from '../outline.js';
+import { alignColumns } from '../align-columns.js';
 import { joinBlocks, TextWriter, type TextOptions } from '../text.js';
 import { colorsFor, type Colors } from '../tree-diff.js';
 import { impactTables, impactTone, impactVerdict, unexercisedNote, type Table } from './tables.js';
@@ -15,14 +16,9 @@ const LAST_COLUMN_WIDTH = 72;
 
 function textTable({ title, columns, rows }: Table, { bold, dim }: Colors): string[] {
   const grid = [columns.map((column) => column.heading), ...rows].map((cells) => cells.map(printable));
-  const widths = columns.map((_, column) =>
-    grid.reduce((most, cells) => Math.max(most, cells[column]?.length ?? 0), 0),
-  );
-  const pad = (cell: string, column: number): string => {
-    if (columns[column]?.numeric) return cell.padStart(widths[column] ?? 0);
-    return column === columns.length - 1 ? shorten(cell, LAST_COLUMN_WIDTH) : cell.padEnd(widths[column] ?? 0);
-  };
-  const [headings = '', ...lines] = grid.map((cells) => `  ${cells.map(pad).join('  ')}`.trimEnd());
+  const shortened = grid.map((cells) => cells.with(-1, shorten(cells.at(-1) ?? '', LAST_COLUMN_WIDTH)));
+  const aligned = alignColumns(shortened, '  ', (column) => columns[column]?.numeric ?? false);
+  const [headings = '', ...lines] = aligned.map((line) => `  ${line}`);
   return [bold(printable(title)), dim(headings), ...lines];
 }
 

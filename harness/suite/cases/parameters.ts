@@ -47,7 +47,6 @@ export function caseForEachSet(testCase: Case, sets: readonly ParameterSet[]): C
   return sets.map(({ name, parameters }) => ({
     ...testCase,
     id: `${testCase.id}/${name}`,
-    formerId: undefined,
     parameters: { ...testCase.parameters, ...parameters },
   }));
 }

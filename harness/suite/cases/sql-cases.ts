@@ -82,13 +82,14 @@ function casesOf({ sql, comments }: Written, fileId: string, position?: number):
   const annotation = comments.map(annotationIn).findLast(Boolean);
   const ownName = nameIn(source, comments);
   const annotated = ownName === undefined && position !== undefined ? annotation?.name : undefined;
-  const name = ownName ?? (annotated && idPart(annotated, spanIn(sql))) ?? position;
+  const name = ownName ?? (annotated && idPart(annotated, spanIn(sql)));
+  const id = (name ?? position) === undefined ? fileId : `${fileId}/${name ?? position}`;
   const [skip] = directives(source, comments, SKIP);
   if (skip?.text.trim() === '') throw new InputError('"skip" needs a reason', spanIn(skip));
   const [calls] = directives(source, comments, CALLS);
   const testCase: Case = {
-    id: name === undefined ? fileId : `${fileId}/${name}`,
-    formerId: annotated && `${fileId}/${position}`,
+    id,
+    ...(name === undefined && { unnamed: { position: position ?? 1, stem: id } }),
     skip: skip?.text.trim(),
     calls: calls && Number(calls.text),
     span: spanIn(sql),

@@ -31,11 +31,12 @@ function inputOf(written: WrittenCase, document: YamlDocument, dialect: Dialect)
 }
 
 /** `idOf` is asked only once the case is known to be well formed. */
-function casesOf(document: YamlDocument, dialect: Dialect, idOf: () => string): Case[] {
+function casesOf(document: YamlDocument, dialect: Dialect, idOf: () => string, position?: number): Case[] {
   const written = validate(caseSchema, document, 'a case');
   const { 'not-fires': notFires, ...expect } = written.expect ?? {};
   const testCase: Case = {
     id: idOf(),
+    ...(position !== undefined && { unnamed: { position, stem: idOf() } }),
     skip: written.skip,
     span: document.spanAt([]),
     input: inputOf(written, document, dialect),
@@ -56,11 +57,11 @@ function casesOf(document: YamlDocument, dialect: Dialect, idOf: () => string): 
 export function yamlCases(source: Source, fileId: string, dialect: Dialect): Case[] {
   const document = parseYaml(source);
   if (document.value === null) return [];
-  if (!Array.isArray(document.value)) return casesOf(document, dialect, () => fileId);
+  if (!Array.isArray(document.value)) return casesOf(document, dialect, () => fileId, 1);
   return document.value.flatMap((_, index) => {
     const item = document.within([index]);
     const isNamed = item.within(['name']).value !== undefined;
     const nameOf = (): string => idPart(item.snippetAt(['name']).text, item.spanAt(['name']));
-    return casesOf(item, dialect, () => `${fileId}/${isNamed ? nameOf() : index + 1}`);
+    return casesOf(item, dialect, () => `${fileId}/${isNamed ? nameOf() : index + 1}`, isNamed ? undefined : index + 1);
   });
 }

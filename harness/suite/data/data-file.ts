@@ -3,16 +3,14 @@ import { InputError, messageOf } from '../../../src/base/errors.js';
 import { LIMITS } from '../../../src/base/limits.js';
 import type { Table } from '../../../src/plan/table.js';
 import { digestOf } from '../digest.js';
-import { readBytes, tooLarge } from '../files.js';
-import { displayPath } from '../paths.js';
+import { tooLarge } from '../files.js';
 import { decodeText, type Reading } from '../read-source.js';
 import type { Cells } from './cells.js';
 import { CsvCells } from './csv-cells.js';
 import { requireMemory } from './memory.js';
 
 /** The bytes of a large file, which may be compressed with gzip. */
-export function unpackedBytes(path: string, shown: string): Buffer {
-  const bytes = readBytes(path, shown, LIMITS.dataFileBytes);
+export function unpacked(bytes: Buffer, shown: string): Buffer {
   if (bytes[0] !== 0x1f || bytes[1] !== 0x8b) return bytes;
   try {
     return gunzipSync(bytes, { maxOutputLength: LIMITS.dataFileBytes });
@@ -24,14 +22,16 @@ export function unpackedBytes(path: string, shown: string): Buffer {
 
 /** One table's file, read once. What it holds decides how it is read, and not what it is called. */
 export class DataFile {
-  private readonly shown: string;
   /** Text, or the bytes of Parquet. */
   private readonly content: string | Buffer;
   private knownDigest?: string;
 
-  constructor(path: string, reading: Reading) {
-    this.shown = displayPath(path, reading.cwd);
-    const bytes = unpackedBytes(path, this.shown);
+  constructor(
+    stored: Buffer,
+    private readonly shown: string,
+    reading: Reading,
+  ) {
+    const bytes = unpacked(stored, shown);
     const isParquet = bytes.toString('latin1', 0, 4) === 'PAR1' && bytes.includes(0);
     if (!isParquet) requireMemory(2 * bytes.length, this.shown);
     this.content = isParquet ? bytes : decodeText(bytes, this.shown, reading);

@@ -209,3 +209,12 @@ test.each([
   instance.closeSync();
   expect(await columnsIn(suite.dir, `c ${type}`)).toEqual([[expected, null]]);
 });
+
+test('the rows are those that were digested, though the file changes meanwhile', async () => {
+  const suite = scratchSuite({ 'data/t.csv': 'a\n1\n' });
+  const data = openData(suite.path('data'));
+  data.wholeDigest();
+  suite.write({ 'data/t.csv': 'a\n2\n' });
+  const table = (await catalogOf('create table t (a int)')).tables.get('t');
+  expect((await data.read(table)).column(0)).toEqual([1]);
+});

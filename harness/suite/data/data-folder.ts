@@ -4,13 +4,11 @@ import { LIMITS } from '../../../src/base/limits.js';
 import type { TableData } from '../../../src/evaluate/table-data.js';
 import type { Table } from '../../../src/plan/table.js';
 import { digestOf, hashOf } from '../digest.js';
-import { entryAt, filesUnder, readBytes } from '../files.js';
+import { DATA_EXTENSION, entryAt, filesUnder, readBytes } from '../files.js';
 import { displayPath, relativePath } from '../paths.js';
 import type { Reading } from '../read-source.js';
 import { DataFile } from './data-file.js';
 import { tableFromCells } from './table-from-cells.js';
-
-export const DATA_EXTENSION = /\.(?:(?:csv|tsv|psv)(?:\.gz)?|parquet)$/i;
 
 /** A table's name as part of a file name, on any system. */
 export const fileStemOf = (tableName: string): string =>
@@ -20,6 +18,8 @@ const folded = (stem: string): string => stem.normalize('NFC').toLowerCase();
 
 /** The folder of table data. Nothing is read until it is asked for, and nothing twice. */
 export class DataFolder {
+  private paths?: readonly string[];
+  private readonly digested = new Map<string, Buffer>();
   private index?: ReadonlyMap<string, readonly string[]>;
   private readonly files = new Map<string, DataFile>();
 
@@ -39,14 +39,12 @@ export class DataFolder {
     return digestOf(names.map((name) => `${name} ${this.fileOf(name)?.digest}`).join('\n'));
   }
 
-  /** Of every file's name and bytes, and of how they are decoded. */
+  /** Of every file's name and bytes, and of how they are decoded. Those very bytes are what is read later. */
   wholeDigest(): string {
     const files = this.dataFiles().map((path) => {
-      const shown = displayPath(path, this.reading.cwd);
-      return [
-        relativePath(this.dir, path),
-        hashOf('sha256', readBytes(path, shown, LIMITS.dataFileBytes)).toString('hex'),
-      ];
+      const bytes = this.bytesOf(path);
+      this.digested.set(path, bytes);
+      return [relativePath(this.dir, path), hashOf('sha256', bytes).toString('hex')];
     });
     return JSON.stringify([this.reading.encoding, files]);
   }
@@ -60,11 +58,15 @@ export class DataFolder {
     return exact.length > 0 ? exact : paths;
   }
 
-  private dataFiles(): string[] {
-    if (!entryAt(this.dir)) return [];
-    return filesUnder(this.dir, this.reading.cwd)
+  private dataFiles(): readonly string[] {
+    if (!entryAt(this.dir)) return (this.paths ??= []);
+    return (this.paths ??= filesUnder(this.dir, this.reading.cwd)
       .filter((path) => DATA_EXTENSION.test(path))
-      .sort();
+      .sort());
+  }
+
+  private bytesOf(path: string): Buffer {
+    return this.digested.get(path) ?? readBytes(path, displayPath(path, this.reading.cwd), LIMITS.dataFileBytes);
   }
 
   /** `sales/orders.csv` and `sales.orders.csv` both hold `sales.orders`. */
@@ -82,7 +84,8 @@ export class DataFolder {
       const both = [path, another].map((file) => displayPath(file, this.reading.cwd)).join(' and ');
       throw new InputError(`both ${both} hold the table "${tableName}": delete one`);
     }
-    const file = this.files.get(path) ?? new DataFile(path, this.reading);
+    const file =
+      this.files.get(path) ?? new DataFile(this.bytesOf(path), displayPath(path, this.reading.cwd), this.reading);
     this.files.set(path, file);
     return file;
   }

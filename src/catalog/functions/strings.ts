@@ -1,3 +1,4 @@
+import { createHash } from 'node:crypto';
 import { at } from '../../base/collections.js';
 import { EvaluationError } from '../../base/errors.js';
 import type { CallSite } from '../../plan/functions.js';
@@ -6,7 +7,6 @@ import type { Value } from '../../plan/values.js';
 import type { Overload } from '../registry.js';
 import { castFunction } from '../values/cast.js';
 import { formatValue } from '../values/format.js';
-import { md5 } from '../values/md5.js';
 import { characterCount, checkTextLength, lowerCase, sliceCharacters, upperCase } from '../values/text.js';
 import {
   failsUnless,
@@ -146,7 +146,7 @@ export function stringFunctions(): Overload[] {
     text('length', takes([TEXT], INTEGER), characterCount),
     text('octet_length', takes([TEXT], INTEGER), utf8Length),
     text('bit_length', takes([TEXT], INTEGER), (s: string) => 8 * utf8Length(s)),
-    text('md5', textToText, md5, { cost: 10 }),
+    text('md5', textToText, (value: string) => createHash('md5').update(value).digest('hex'), { cost: 10 }),
     text('upper', textToText, upperCase),
     text('lower', textToText, lowerCase),
     text('initcap', textToText, initcap),

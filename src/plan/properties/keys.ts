@@ -19,10 +19,7 @@ const strictKeys: TableKeys = (table) =>
 export const likelyKeys: TableKeys = (table) =>
   table.uniqueKeys.length === 0 && table.columns[0]?.nullable === false ? [[0]] : table.uniqueKeys;
 
-/**
- * Whether these columns hold a declared key or a grouping's keys. The rules of ruleset 1 go by this, and must find no
- * more than they did. `propertiesOf(plan).isKey` also follows equalities and constants.
- */
+/** Whether these columns hold one of `keysOf`, or a grouping's keys. `propertiesOf` knows only the declared keys. */
 export function isUniqueOn(plan: Plan, ids: readonly Id[], keysOf: TableKeys = strictKeys): boolean {
   const covered = ({ id }: { readonly id: Id }): boolean => ids.includes(id);
   switch (plan.kind) {

@@ -3,7 +3,7 @@ import { decorrelateSubqueries } from '../decorrelate-subqueries.js';
 import { mergeProjects } from '../merge-projects.js';
 import { pruneColumns } from '../prune-columns.js';
 import { pushFilters } from '../push-filters.js';
-import { reorderJoinsByCost } from '../reorder-joins.js';
+import { reorderJoins } from '../reorder-joins.js';
 import { KEYED } from '../testing/keyed-tables.js';
 import { withStatistics } from '../testing/with-statistics.js';
 
@@ -13,7 +13,7 @@ const chain = (length: number, link: (table: number) => string): string =>
   `select s0.id from shop s0 ${Array.from({ length }, (_, table) => link(table + 1)).join(' ')} where s${length}.town = 2`;
 
 testRule(
-  withStatistics(reorderJoinsByCost, ({ name }) => ({ rows: ROWS[name] ?? 1000 })),
+  withStatistics(reorderJoins, ({ name }) => ({ rows: ROWS[name] ?? 1000 })),
   {
     ...KEYED,
     after: [decorrelateSubqueries, pushFilters, pruneColumns, mergeProjects],

@@ -89,15 +89,13 @@ test.each([
   expect(await suiteWith(plugin).run('check')).toMatchObject({ exitCode: 2, stderr: expect.stringContaining(message) });
 });
 
-test.each([
-  [1, ['third', 'second', 'first']],
-  [2, ['first', 'second', 'third']],
-])('in ruleset %i, rules with no stated place run as %j', async (ruleset, order) => {
+test('rules with no stated place run in the order in which they are listed', async () => {
+  const order = ['first', 'second', 'third'];
   const rules = (...names) =>
     `export default { rules: ${JSON.stringify(names)}.map((name) => planlock.defineRule({ name, description: '.', on: 'limit', rewrite: (plan) => plan })) };`;
   const suite = suiteWith(rules('first', 'second'));
   suite.write({ 'more.ts': `import * as planlock from 'planlock';\n${rules('third')}` });
-  suite.edit('planlock.yaml', (text) => `${text.replace('plugin.ts', 'plugin.ts, more.ts')}ruleset: ${ruleset}\n`);
+  suite.edit('planlock.yaml', (text) => text.replace('plugin.ts', 'plugin.ts, more.ts'));
   const names = (await suite.json('rules')).rules.map(({ name }) => name);
   expect(names.filter((name) => order.includes(name))).toEqual(order);
 });

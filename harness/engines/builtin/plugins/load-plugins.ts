@@ -65,7 +65,7 @@ function extend(
 }
 
 export async function withPlugins(base: Toolkit, config: Config): Promise<Toolkit> {
-  const placer = new RulePlacer(config.ruleset);
+  const placer = new RulePlacer();
   let toolkit = base;
   for (const filename of config.plugins) {
     const { plugin, file } = await importPlugin(filename, config);

@@ -1,6 +1,5 @@
 import { didYouMean, InputError } from '../../../../src/base/errors.js';
 import type { Batch, Rule } from '../../../../src/optimizer/rule.js';
-import type { Ruleset } from '../../../../src/rules/batches.js';
 import { foldConstants } from '../../../../src/rules/fold-constants.js';
 import type { PlacedRule } from './plugin.js';
 
@@ -41,15 +40,12 @@ export class RulePlacer {
   /** For each rule that others follow, the last of those. */
   private readonly followers = new Map<string, string>();
 
-  constructor(private readonly ruleset: Ruleset) {}
-
   place(batches: readonly Batch[], placed: PlacedRule, file: string): Batch[] {
     const isUnplaced = placed.batch === undefined && placed.before === undefined;
     const leader = placed.after ?? (isUnplaced ? foldConstants.name : undefined);
     if (leader === undefined) return placeRule(batches, placed, file);
     const after = this.followers.get(leader) ?? leader;
-    // In ruleset 1 each goes right after its leader, so those with one leader run in reverse.
-    if (this.ruleset > 1) this.followers.set(leader, placed.rule.name);
+    this.followers.set(leader, placed.rule.name);
     return placeRule(batches, { ...placed, after }, file);
   }
 }

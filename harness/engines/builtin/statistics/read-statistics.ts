@@ -57,10 +57,11 @@ function figuresOf({ columns }: RelationStatistics, name: string): Readonly<Reco
 }
 
 export function loadStatistics(
-  { statistics: file, assume }: SettingsOf<'builtin'>,
+  { statistics: file, assume: written }: SettingsOf<'builtin'>,
   catalog: Catalog,
   cwd: string,
 ): SuiteStatistics {
+  const assume = written || undefined;
   const assumed = new Map(
     Object.entries(assume?.tables ?? {}).map(([name, rows]) => [name.replace(/^public\./, ''), rows]),
   );

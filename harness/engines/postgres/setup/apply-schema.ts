@@ -7,6 +7,7 @@ import { applySettings, selectObjects, type PostgresError, type PostgresSession 
 import { adviceFor } from './advice.js';
 import { withWholeSamples } from './analyze.js';
 import type { SchemaFile } from './schema-files.js';
+import { screenSchema } from './screen-schema.js';
 import { ScriptRunner } from './script-runner.js';
 import { privilegesOfStandIns, standInFor } from './stand-ins.js';
 
@@ -22,6 +23,16 @@ const ANALYZES = /^(?:vacuum\b.*)?\banaly[sz]e\b/;
 const DATABASE_SEARCH_PATH = /^alter\s+database\s+\S+(?=\s+set\s+"?search_path\b)/i;
 const MISSING_EXTENSION =
   /^extension "(.*?)" is not available|^could not open extension control file ".*\/(.*?)\.control"/s;
+
+/** All of DISCARD ALL but the temporary tables, which one migration may leave for the next. */
+const AS_A_NEW_CONNECTION = [
+  'close all',
+  'reset session authorization',
+  'reset role',
+  'reset all',
+  'deallocate all',
+  'discard sequences',
+];
 
 /** What a new connection would start with. */
 const STORED_SEARCH_PATH = `
@@ -43,14 +54,14 @@ export interface SchemaOptions {
   readonly searchPath?: string;
   /** The database is one of several on a server, and nothing outside it may change. */
   readonly onServer?: boolean;
-  /** Says whether to go on without a statement that failed. `words` is its start, normalized. */
+  /** Says whether to go on without a statement that failed. `words` is its text, normalized. */
   tolerates?(error: PlanlockError, words: string): boolean;
 }
 
 export interface AppliedSchema {
   /** What the schema stored for later connections. */
   readonly searchPath?: string;
-  /** The file and line of each statement that would have changed what a server's databases share. */
+  /** The file and line of each statement that would have acted outside a scratch database. */
   readonly leftOut: readonly string[];
 }
 
@@ -79,14 +90,14 @@ export class SchemaLoader implements AppliedSchema, SchemaProgress {
   }
 
   /** Each file starts as on a new connection. That undoes the empty search_path of a dump. */
-  async applyFile(file: SchemaFile): Promise<void> {
+  async applyFile(file: SchemaFile, statements = splitStatements(file, 'postgres')): Promise<void> {
     const searchPath = (file.isMigration ? this.options.searchPath : undefined) ?? this.searchPath;
     if (searchPath !== undefined) await applySettings(this.session, { search_path: searchPath }, 'session');
     if (file.isMigration) await this.runner.begin();
-    for (const statement of splitStatements(file, 'postgres')) await this.apply(statement);
+    for (const statement of statements) await this.apply(statement);
     const error = await this.runner.commit();
     if (error) throw new InputError(`${file.path} cannot be committed: ${error.message}`);
-    for (const sql of ['reset session authorization', 'reset role', 'reset all']) await this.session.query(sql);
+    for (const sql of AS_A_NEW_CONNECTION) await this.session.query(sql);
   }
 
   async finish(): Promise<void> {
@@ -94,7 +105,7 @@ export class SchemaLoader implements AppliedSchema, SchemaProgress {
   }
 
   private async apply(statement: Snippet): Promise<void> {
-    const words = normalizedSql(statement.text.slice(0, 200), 'postgres');
+    const words = normalizedSql(statement.text, 'postgres');
     const sql = await this.forThisDatabase(statement.text);
     if (NEVER_RUN.test(words) && !DATABASE_SEARCH_PATH.test(sql)) return;
     const run = (): Promise<PostgresError | undefined> => this.runWithStandIns(statement, sql, words);
@@ -149,7 +160,7 @@ export class SchemaLoader implements AppliedSchema, SchemaProgress {
     return false;
   }
 
-  private leaveOut(statement: Snippet): void {
+  leaveOut(statement: Snippet): void {
     const { file, line } = positionOf(spanIn(statement));
     this.leftOut.push(`${file}:${line}`);
   }
@@ -167,8 +178,18 @@ export async function applySchema(
   schema: readonly SchemaFile[],
   options: SchemaOptions = {},
 ): Promise<AppliedSchema> {
+  const files = schema.map((file) => ({ file, statements: splitStatements(file, 'postgres') }));
+  const outward = options.onServer
+    ? await screenSchema(files.flatMap(({ statements }) => statements))
+    : new Set<Snippet>();
   const loader = new SchemaLoader(session, options);
-  for (const file of schema) await loader.applyFile(file);
+  for (const statement of outward) loader.leaveOut(statement);
+  for (const { file, statements } of files) {
+    await loader.applyFile(
+      file,
+      statements.filter((statement) => !outward.has(statement)),
+    );
+  }
   await loader.finish();
   return { searchPath: loader.searchPath, leftOut: loader.leftOut };
 }

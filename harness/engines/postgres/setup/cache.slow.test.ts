@@ -10,6 +10,7 @@ it('gives the same goldens from each stage of the cache as without it', async ()
       engine: { name: postgres, counts: true, assume: { tables: { leases: 50000 } } }
       schema: migrations
       data: data
+      encoding: latin1
       estimates: { tolerance: 0 }`,
     'migrations/1.sql': `
       create extension pg_trgm;
@@ -28,9 +29,8 @@ it('gives the same goldens from each stage of the cache as without it', async ()
   const entries = () => readdirSync(join(cache, 'pglite')).map((name) => join(cache, 'pglite', name));
   const expectSameAsUncached = async () => {
     await run('off', 'update', '--refresh');
-    const { stdout, stderr } = await run(cache, 'update', '--refresh', '--format', 'json');
+    const { stdout } = await run(cache, 'update', '--refresh', '--format', 'json');
     expect(JSON.parse(stdout).cases.map(({ status }) => status)).toEqual(['pass', 'pass', 'pass']);
-    expect(stderr).toContain('items.csv is not UTF-8');
   };
 
   await run(cache, 'check');
@@ -42,7 +42,7 @@ it('gives the same goldens from each stage of the cache as without it', async ()
     'migrations/2.sql': 'insert into draws select random(), gen_random_uuid() from draws; analyze draws;',
   });
   await expectSameAsUncached();
-  expect(entries()).toHaveLength(saved.length + 2);
+  expect(entries()).toHaveLength(saved.length + 3);
 
   suite.write({ 'data/items.csv': 'id,name\n1,tea\n2,tea\n' });
   expect((await run(cache, 'check')).stdout).toContain('the data changed');
@@ -50,4 +50,30 @@ it('gives the same goldens from each stage of the cache as without it', async ()
   await run(cache, 'update');
   for (const path of entries()) truncateSync(path, 1000);
   expect((await run(cache, 'check')).exitCode).toBe(0);
+});
+
+it.each([
+  [
+    'a cache of sequence values',
+    'create table t (a bigint generated always as identity (cache 100), b int); insert into t (b) values (1)',
+    'insert into t (b) values (2)',
+    'select max(a) from t',
+  ],
+  [
+    'a setting of its own',
+    'set app.tenant = 1',
+    'create table t as select 1',
+    "select current_setting('app.tenant', true) is null",
+  ],
+])('is not misled by a migration that leaves %s in the session', async (_, first, second, query) => {
+  const suite = scratchSuite({
+    'planlock.yaml': '{ engine: { name: postgres, assume: false }, schema: migrations }',
+    'migrations/1.sql': first,
+    'migrations/2.sql': second,
+    'queries/q.sql': query,
+  });
+  const rows = async () => (await suite.json('run')).cases[0].rows;
+  const fresh = await rows();
+  suite.edit('migrations/2.sql', (text) => `${text} -- a comment`);
+  expect([await rows(), fresh]).toEqual([fresh, [[expect.any(String)]]]);
 });

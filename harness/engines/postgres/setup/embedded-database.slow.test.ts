@@ -145,12 +145,11 @@ describe('the embedded database', () => {
   it('counts on the rows that the schema inserted, and not on assumed ones', async () => {
     const planned = await suite.plan('select count(*) from readings');
     expect([planned.counted, (await planned.evaluate!()).counts?.work.rowsScanned]).toEqual([true, 45_000]);
-    expect((await suite.plan('select * from orders')).warnings).toEqual([
-      'rows are not counted: orders has an assumed size, and no rows',
-    ]);
+    expect(await suite.rows('select count(*) from draws')).toEqual([['3000']]);
   });
 
   it('warns of a column without statistics, where the plan depends on them', async () => {
+    const suite = await openSuite({ engine: { name: 'postgres', assume: false }, schema: 'migrations' }, files);
     expect((await suite.plan('select * from draws')).warnings).toEqual([]);
     expect((await suite.plan('select * from draws where random < 0.1')).warnings).toContain(
       'there are no statistics for draws.random, so the planner guesses: run ANALYZE',

@@ -1,6 +1,6 @@
 import type { Config } from '../../../suite/config.js';
 import type { Supervised } from '../../common/supervised.js';
-import type { Loading, TableFiles } from '../../common/table-files.js';
+import type { TableFiles } from '../../common/table-files.js';
 import type { EmbeddedPostgres } from '../embedded.js';
 import { loadData } from '../load-data.js';
 import { shortName } from '../session.js';
@@ -11,6 +11,9 @@ import type { Statistics } from '../statistics/statistics-file.js';
 import { superviseEmbedded } from '../supervise-embedded.js';
 import { analyzeTables, filledTables } from './analyze.js';
 import type { SchemaFile } from './schema-files.js';
+
+/** What most servers have. */
+const DEFAULT_COLLATION = 'en-US';
 
 /** All that the embedded database is made from. */
 export interface EmbeddedInputs {
@@ -25,13 +28,14 @@ export interface EmbeddedInputs {
 /** All that was learned in making it, as plain data. */
 export interface EmbeddedFacts {
   readonly hasRows: boolean;
-  /** The tables that have an assumed size, and no rows to read. */
+  /** The tables that have an assumed size. Their rows cannot be read. */
   readonly assumed: readonly string[];
   /** By table, where the statistics file and the schema disagree. */
   readonly misfits: Readonly<Record<string, string>>;
   readonly gaps: readonly Gap[];
-  readonly loading?: Loading;
-  /** The statistics name no collation, and were made under another than PGlite's. */
+  /** The tables that have no data file. */
+  readonly missing: readonly string[];
+  /** The statistics name no collation, and were made under another than the default. */
   readonly needsCollation: boolean;
 }
 
@@ -51,7 +55,7 @@ async function fill(
     hasRows,
     assumed: assumed.map(({ schema, name }) => shortName(schema, name)),
     misfits,
-    loading: data?.loading,
+    missing: [...(data?.missing ?? [])],
     gaps: await findGaps(pg),
     needsCollation: statistics !== undefined && !(collation ?? statistics.collation) && (await sortsOtherwise(pg)),
   };
@@ -65,13 +69,13 @@ export async function openEmbedded(
   const { data, statistics, assume } = inputs;
   const database = superviseEmbedded({
     ...inputs,
-    collation: inputs.collation ?? statistics?.collation,
+    collation: inputs.collation ?? statistics?.collation ?? DEFAULT_COLLATION,
     config,
     connect: async (pg) => statistics && replayServer(pg, statistics),
     fill: (pg) => fill(pg, inputs),
     fillKey: JSON.stringify([data?.wholeDigest(), statistics, assume, inputs.collation]),
   });
   const facts = (await database.open()) as EmbeddedFacts;
-  if (facts.loading) data?.recall(facts.loading);
+  for (const table of facts.missing) data?.missing.add(table);
   return { database, facts };
 }

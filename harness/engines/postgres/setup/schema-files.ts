@@ -1,5 +1,6 @@
 import type { Source } from '../../../../src/base/source.js';
 import type { Config } from '../../../suite/config.js';
+import { isInside } from '../../../suite/paths.js';
 import { readSource } from '../../../suite/read-source.js';
 
 export interface SchemaFile extends Source {
@@ -8,7 +9,10 @@ export interface SchemaFile extends Source {
 }
 
 export const schemaFilesOf = (config: Config): SchemaFile[] =>
-  config.schema.map((path) => ({ ...readSource(path, config), isMigration: config.migrations.includes(path) }));
+  config.schema.map((path) => ({
+    ...readSource(path, config),
+    isMigration: config.migrationFolders.some((folder) => isInside(folder, path)),
+  }));
 
 /** The extensions that the schema creates, as PGlite names its modules. */
 export function extensionsIn(schema: readonly Source[]): string[] {
@@ -19,3 +23,13 @@ export function extensionsIn(schema: readonly Source[]): string[] {
   );
   return [...new Set(named.includes('earthdistance') ? ['cube', ...named] : named)];
 }
+
+/** The names such as `app.tenant` that the schema may set. */
+export const customSettingsIn = (schema: readonly Source[]): string[] =>
+  schema.flatMap(({ text }) =>
+    [...text.matchAll(/\bset(?:_config\s*\(|\s+local|\s+session)?[\s"']+(\w+"?\."?[\w.]+)/gi)].map(([, name = '']) =>
+      name.replaceAll('"', ''),
+    ),
+  );
+
+export const loadsLibrary = ({ text }: Source): boolean => /(?:^|;)\s*load\s+'/im.test(text);

@@ -1,3 +1,4 @@
+import { connect, createServer } from 'node:net';
 import { describe, expect, it, onTestFinished } from 'vitest';
 import { scratchSuite } from '../../../testing/scratch-suite.js';
 import { spawnCli } from '../../../testing/spawn-cli.js';
@@ -93,7 +94,7 @@ describe.skipIf(!SERVER_URL)('a scratch database', () => {
     ['a case runs', true, 'create table t as select 1', 'select pg_sleep(1000) as slow', '1'],
     ["a case runs on the server's own database", false, '', 'select pg_sleep(1000) as slow', '1'],
   ])('leaves nothing behind after Ctrl-C while %s', async (_, scratch, schema, query, jobs) => {
-    const files = { 'schema.sql': schema, 'queries/q.sql': query };
+    const files = { ...(scratch && { 'schema.sql': schema }), 'queries/q.sql': query };
     const { dir } = scratchSuite(suiteFiles({ engine: engine({ scratch, counts: true }) }, files));
     const sleepers = (): Promise<unknown[][]> =>
       database.run("select from pg_stat_activity where wait_event = 'PgSleep' and query ~ 'as slow'");
@@ -106,9 +107,47 @@ describe.skipIf(!SERVER_URL)('a scratch database', () => {
     expect(await shared()).toEqual(UNTOUCHED);
   });
 
-  it('is what a note points to when a schema never reaches the server', async () => {
-    const suite = await openSuite({ engine: engine({ scratch: false }) }, SHOP);
-    expect(suite.engine.notes).toEqual([expect.stringMatching(/"schema" never reached it.*"scratch: true"/)]);
+  it.each([
+    [{}, { schema: 'schema.sql' }, 'schema'],
+    [{}, { schema: [], data: 'data' }, 'data'],
+    [{ assume: { rows: 5 } }, { schema: [] }, 'assume'],
+    [{ collation: 'C' }, { schema: [] }, 'collation'],
+  ])('is what the error points to when %j and %j would never reach the server', async (settings, keys, key) => {
+    const opening = openSuite({ engine: engine({ scratch: false, ...settings }), ...keys }, SHOP);
+    expect(await failureText(opening)).toMatch(new RegExp(`planlock.yaml:1:.*"${key}" never reaches.*"scratch: true"`));
+  });
+
+  it('leaves out the head of a script that resets a database, however long its comments', async () => {
+    const schema = `select pg_create_physical_replication_slot('scratch_slot');
+      drop /* ${'long '.repeat(99)} */ database ${database.name};
+      create table t (a int)`;
+    const suite = await openSuite({ engine: engine() }, { 'schema.sql': schema });
+    expect(suite.engine.notes).toEqual([expect.stringContaining('schema.sql:1.')]);
+    await suite.engine.close();
+    expect(await database.run('select from pg_replication_slots')).toEqual([]);
+    expect(await shared()).toEqual(UNTOUCHED);
+  });
+
+  it("runs nothing behind a pooler that sends every connection to the user's database", async () => {
+    const url = new URL(database.url);
+    const { hostname, port, username } = url;
+    const pooler = createServer((client) =>
+      client
+        .on('error', () => undefined)
+        .once('data', () => {
+          const startup = Buffer.from(`\0\0\0\0\0\x03\0\0user\0${username}\0database\0${database.name}\0\0`, 'latin1');
+          startup.writeInt32BE(startup.length);
+          const server = connect(Number(port), hostname).on('error', () => undefined);
+          server.write(startup);
+          client.pipe(server).pipe(client);
+        }),
+    );
+    await new Promise((listening) => pooler.listen(0, '127.0.0.1', listening));
+    onTestFinished(() => void pooler.close());
+    Object.assign(url, { port: pooler.address().port, search: 'sslmode=disable' });
+    const opening = openSuite({ engine: engine({ url: url.href }) }, { 'schema.sql': 'drop table kept' });
+    expect(await failureText(opening)).toContain(`arrived in "${database.name}"`);
+    expect(await shared()).toEqual(UNTOUCHED);
   });
 });
 

@@ -45,7 +45,7 @@ export class ScriptRunner {
     return failureOf(this.session.query('commit'));
   }
 
-  /** `words` is the start of the statement, normalized. */
+  /** `words` is the statement, normalized. */
   async run(sql: string, words = '', inspect?: Inspection): Promise<PostgresError | undefined> {
     if (CONTROLS.test(words)) return this.control(sql, words);
     const error = await this.attempt(sql, inspect);

@@ -25,7 +25,6 @@ interface Table {
   readonly name: string;
   readonly isPartitioned: boolean;
   readonly hasChildren: boolean;
-  readonly hasRows: boolean;
   readonly isAnalyzed: boolean;
   /** For a partition, the table that it is directly part of. */
   readonly parent: readonly [schema: string, name: string] | null;
@@ -37,7 +36,6 @@ const nameOfRelation = (oid: string): string =>
 
 const TABLES = `
   select n.nspname as schema, c.relname as name, c.relkind = 'p' as "isPartitioned", c.relhassubclass as "hasChildren",
-    pg_relation_size(c.oid) > 0 or exists (select from pg_partition_tree(c.oid) where pg_relation_size(relid) > 0) as "hasRows",
     exists (select from pg_statistic where starelid = c.oid) as "isAnalyzed",
     (select ${nameOfRelation('inhparent')} from pg_inherits where inhrelid = c.oid and c.relispartition) as parent,
     array(select json_build_object('name', a.attname, 'type', b.typname, 'bytes', b.typlen, 'nullable', not a.attnotnull,
@@ -91,7 +89,7 @@ function statisticsOf(table: Table, rows: number, rowsOf: (name: string) => numb
 }
 
 /**
- * Statistics for the tables that have neither rows nor `known` ones, from their keys and types. No other index counts,
+ * Statistics for the tables that were not analyzed and have no `known` ones, from their keys and types. No other index counts,
  * so adding or dropping one changes none of them.
  */
 export async function assumedStatistics(
@@ -108,13 +106,12 @@ export async function assumedStatistics(
   const assumedRows = (name: string): number | undefined => {
     const table = tables.get(name);
     if (!table || knownRows.has(name)) return undefined;
-    // A few rows that a migration put in, such as a first user, say little of a table that the config names.
     if (namedRows.has(name)) return namedRows.get(name);
     if (table.isAnalyzed) return undefined;
-    if (!table.parent) return table.hasRows ? undefined : rows;
+    if (!table.parent) return rows;
     const parent = shortName(...table.parent);
     const whole = rowsOf(parent);
-    if (whole === undefined) return table.hasRows ? undefined : rows;
+    if (whole === undefined) return rows;
     return Math.ceil(whole / (partitions.get(parent)?.length ?? 1));
   };
   const rowsOf = (name: string): number | undefined => {

@@ -33,7 +33,7 @@ async function figuresOf(session: PostgresSession, view: string, wanted: readonl
 
 async function captureRelations(session: PostgresSession, samples: boolean): Promise<RelationStatistics[]> {
   const all = await figuresOf(session, 'pg_stats', Object.keys(COLUMN_FIGURES));
-  const summaries = await figuresOf(session, 'pg_stats', SUMMARIES);
+  const summaries = await figuresOf(session, 'pg_stats', [...SUMMARIES, 'most_common_freqs']);
   const columnFigures = samples ? all : `case when ${HOLDS_LABELS} then ${all} else ${summaries} end`;
   const extendedFigures = await figuresOf(session, 'pg_stats_ext', samples ? Object.keys(EXTENDED_FIGURES) : SUMMARIES);
   return selectObjects<RelationStatistics>(
@@ -70,7 +70,7 @@ async function capture(session: PostgresSession, samples: boolean): Promise<Stat
 }
 
 /** Reads what a server's planner knows of its tables. It reads no table, and changes nothing. */
-export function captureStatistics(url: string, { samples = true } = {}): Promise<Statistics> {
+export function captureStatistics(url: string, { samples = false } = {}): Promise<Statistics> {
   return redacting(redactorFor(url), async () => {
     const server = superviseServer(url, TIMEOUT);
     try {

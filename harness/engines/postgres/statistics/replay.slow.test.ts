@@ -51,7 +51,7 @@ describe.skipIf(!SERVER_URL)("a server's statistics", () => {
   const database = testDatabase(SCHEMA + SKEWED_ROWS);
 
   it("give the server's join orders, scan types and estimates in PGlite", async () => {
-    const { stdout, stderr } = await scratchSuite().run('statistics', '--url', database.url);
+    const { stdout, stderr } = await scratchSuite().run('statistics', '--url', database.url, '--samples');
     expect(stderr).toContain('sample values');
     const server = await openSuite({ engine: { name: 'postgres', url: database.url } });
     const replay = await openSuite(
@@ -90,7 +90,7 @@ describe.skipIf(!SERVER_URL)('the statistics of a database with a collation and 
     openSuite({ engine: { name: 'postgres', statistics: 's.json' } }, { 'schema.sql': ddl, 's.json': statistics });
 
   it('keep the collation and the shares of labels when they leave out samples', async () => {
-    expect(await capture(database.url)).toContain('@example.com');
+    expect(await capture(database.url, '--samples')).toContain('@example.com');
     const statistics = await capture(database.url, '--no-samples');
     expect(statistics).not.toMatch(/@example\.com|open/);
     const suite = await replay(statistics);
@@ -100,10 +100,13 @@ describe.skipIf(!SERVER_URL)('the statistics of a database with a collation and 
   });
 
   it('say what they lack: a collation, a renamed column, and what row-level security hid', async () => {
-    const statistics = await capture(`${database.url}?options=-c%20role%3Dpg_read_all_data`);
-    const withoutCollation = JSON.stringify({ ...JSON.parse(statistics), collation: undefined });
+    const statistics = await capture(`${database.url}?options=-c%20role%3Dpg_read_all_data`, '--samples');
+    const withoutCollation = JSON.stringify({ ...JSON.parse(statistics), collation: undefined }).replace(
+      '"histogram_bounds":"{',
+      '$&zz,',
+    );
     const suite = await replay(withoutCollation, `${schema} alter table users rename active to enabled`);
-    expect(suite.engine.notes).toEqual([expect.stringContaining('collation is not C')]);
+    expect(suite.engine.notes).toEqual([expect.stringContaining('collation is not en-US')]);
     expect((await suite.plan('select * from users where enabled')).warnings).toEqual([
       expect.stringMatching(/no statistics for users\.enabled.*renamed/),
     ]);

@@ -3,6 +3,7 @@ import type { EmbeddedPostgres } from '../embedded.js';
 import { PLANNER_SETTING } from '../postgres-catalog.js';
 import { applySettings, PostgresError, selectObjects, shortName, USER_SCHEMA } from '../session.js';
 import { extendedFigures } from './extended.js';
+import { withStandInValue } from './stand-in-value.js';
 import { COLUMN_FIGURES, EXTENDED_FIGURES, type RelationStatistics, type Statistics } from './statistics-file.js';
 
 const PAGE_BYTES = 8192;
@@ -20,13 +21,17 @@ interface Relation {
   readonly method: string | null;
   readonly file: string | null;
   readonly columns: Readonly<Record<string, number>>;
+  /** Of a domain, its base type. */
+  readonly types: Readonly<Record<string, string>>;
 }
 
 const RELATIONS = `
   select n.nspname as schema, c.relname as name, coalesce(t.relname, c.relname) as table,
     (select amname from pg_am where oid = c.relam) as method, pg_relation_filepath(c.oid) as file,
     (select coalesce(json_object_agg(attname, attnum), '{}') from pg_attribute
-     where attrelid = c.oid and attnum > 0 and not attisdropped) as columns
+     where attrelid = c.oid and attnum > 0 and not attisdropped) as columns,
+    (select coalesce(json_object_agg(attname, coalesce(nullif(typbasetype, 0), atttypid)::regtype), '{}')
+     from pg_attribute join pg_type on pg_type.oid = atttypid where attrelid = c.oid and attnum > 0) as types
   from pg_class c join pg_namespace n on n.oid = c.relnamespace
   left join pg_index i on i.indexrelid = c.oid left join pg_class t on t.oid = i.indrelid
   where c.relkind in ('r', 'p', 'm', 'f', 'i') and ${USER_SCHEMA}`;
@@ -79,7 +84,12 @@ async function replayRelation(
       ['attname', name, 'text'],
       ['inherited', inherited, 'boolean'],
     ];
-    if (!(await restore(pg, 'attribute', relation, [...column, ...argumentsOf(figures, COLUMN_FIGURES)])))
+    if (
+      !(await restore(pg, 'attribute', relation, [
+        ...column,
+        ...argumentsOf(withStandInValue(figures, relation.types[name]), COLUMN_FIGURES),
+      ]))
+    )
       misfits.push(name);
   }
   for (const extended of captured.extended) {

@@ -18,7 +18,7 @@ public class PlanReader {
   private final Map places = new LinkedHashMap();
   private final Set extras;
 
-  /** Any of `arguments`, `estimates` and `rows`, with spaces between them. */
+  /** Any of `estimates` and `rows`, with spaces between them. */
   public PlanReader(String extras) {
     this.extras = new HashSet(Arrays.asList(extras.split(" ")));
   }
@@ -126,9 +126,6 @@ public class PlanReader {
   }
 
   private void addExtras(Object node, String table, Map operator) throws Throwable {
-    if (extras.contains("arguments") && table == null) {
-      operator.put("arguments", Scala.call(node, "argString", Integer.valueOf(Integer.MAX_VALUE)));
-    }
     if (extras.contains("estimates")) {
       Object logical = node instanceof SparkPlan ? Scala.optional(node, "logicalLink") : node;
       Object rows = logical == null ? null : Scala.optional(Scala.get(logical, "stats"), "rowCount");

@@ -50,7 +50,7 @@ class Session:
         tables = self.catalog.read_by(execution.analyzed())
         root = execution.executedPlan() if self.settings["plan"] == "physical" else execution.optimizedPlan()
         return {
-            **self._read(root, "arguments estimates" if self.has_estimates else "arguments"),
+            **self._read(root, "estimates" if self.has_estimates else ""),
             **self.rules.activity(execution),
             "inputs": self.catalog.inputs_of(tables, execution.analyzed()),
             "quotesNames": self.state.conf().doubleQuotedIdentifiers(),

@@ -1,15 +1,16 @@
-import { closeSync, fsyncSync, openSync, renameSync, rmSync, writeFileSync } from 'node:fs';
+import { closeSync, fsyncSync, mkdirSync, openSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 
 const TEMPORARY = /^\.planlock-(\d+)-[a-z\d]+\.tmp$/;
 
-/** Whenever the process dies or the disk fills up, the file is wholly old or wholly new. */
-export function writeAtomically(path: string, text: string): void {
+/** Whenever the process dies or the disk fills up, the file is wholly old or wholly new. It keeps its mode. */
+export function writeAtomically(path: string, content: string | Uint8Array, newMode = 0o666): void {
+  mkdirSync(dirname(path), { recursive: true });
   const temporary = join(dirname(path), `.planlock-${process.pid}-${Math.random().toString(36).slice(2)}.tmp`);
-  const descriptor = openSync(temporary, 'wx');
+  const descriptor = openSync(temporary, 'wx', statSync(path, { throwIfNoEntry: false })?.mode ?? newMode);
   try {
     try {
-      writeFileSync(descriptor, text);
+      writeFileSync(descriptor, content);
       fsyncSync(descriptor);
     } finally {
       closeSync(descriptor);

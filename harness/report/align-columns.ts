@@ -1,4 +1,4 @@
-const widthOf = (text: string): number => [...text].length;
+import widthOf from 'string-width';
 
 /** Pads each cell to its column's width. Lines keep no space at their end. */
 export function alignColumns(
