@@ -1,7 +1,7 @@
 // Over all rules in `impact`: where the counts move by a fifth or more, how often do the plans alone give the same verdict?
 // Usage: tsx scripts/measure-no-eval.ts CONFIG
 import { execaNode } from 'execa';
-import { measuresOf, totalWork } from '../harness/drift/work/measured.js';
+import { measuresOf, totalWork } from '../harness/analysis/measured-work.js';
 import type { CaseImpact, ImpactReport } from '../harness/impact/impact-report.js';
 
 const LEAST_MOVE = 1.2;

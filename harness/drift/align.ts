@@ -1,8 +1,8 @@
 import { diffArrays } from 'diff';
 import { at, groupBy } from '../../src/base/collections.js';
 import type { PlanNode } from '../../src/base/tree.js';
+import { kindOf } from '../analysis/operator.js';
 import { sourceOf } from '../model/plan-tree/nodes.js';
-import { operatorKind } from '../model/plan-tree/operator-facts.js';
 import { pairUp } from './pairing.js';
 
 /** One row of a side-by-side view. */
@@ -123,7 +123,7 @@ export interface Placed {
 
 export const OPERATOR_LIKENESS: Likeness<Placed> = {
   kind: ({ node }) => node.operator + sourceOf(node),
-  isMobile: ({ node }) => operatorKind(node) === 'filter',
+  isMobile: ({ node }) => kindOf(node) === 'filter',
   depth: ({ depth }) => depth,
   defines: ({ node }) => 'defines' in node.attributes,
 };

@@ -2,7 +2,7 @@ import type { Golden } from '../model/golden.js';
 import { nodesOf, textOf } from '../model/plan-tree/nodes.js';
 import { originOf, type Origin } from './provenance.js';
 import type { Circumstances } from './severity.js';
-import type { Sizes } from './work/sizing.js';
+import type { Sizes } from '../analysis/sizing.js';
 
 export const differs = (was?: string, is?: string): boolean => was !== undefined && is !== undefined && was !== is;
 

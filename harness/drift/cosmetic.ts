@@ -1,40 +1,33 @@
-import type { PlanNode } from '../../src/base/tree.js';
-import { nodesOf, sourceOf, textOf, valuesOf } from '../model/plan-tree/nodes.js';
-import { isScan, operatorKind } from '../model/plan-tree/operator-facts.js';
-import { replaceNames, withoutType, withSidesSorted } from './expression-text.js';
-
-const NAMING = / AS ((?:"[^"]*"|[\p{L}\p{N}_$#.])+)$/u;
-const POSITIONAL_REFERENCE = /(?<![\p{L}\p{N}_"])#\[?\d/u;
+import { Expression } from '../analysis/expression.js';
+import type { Operator } from '../analysis/operator.js';
 
 /** The labels that the plan makes up for itself, each with a stand-in that depends only on where it is declared. */
 interface Labels {
   readonly relations: ReadonlyMap<string, string>;
   readonly columns: ReadonlyMap<string, string>;
-  /** Whether the plan refers to some column by its position instead, like DuckDB's `#0`. */
+  /** Whether the plan refers to some column by its position instead. */
   readonly positional: boolean;
 }
-
-const nameGivenBy = (item: string): string | undefined => NAMING.exec(withoutType(item))?.[1];
 
 const standIns = (prefix: string, names: readonly string[]): Map<string, string> =>
   new Map([...new Set(names)].filter(Boolean).map((name, index) => [name, `${prefix}${index}`]));
 
-function labelsOf(root: PlanNode): Labels {
-  const nodes = nodesOf(root);
-  const relations = nodes.flatMap((node) => [textOf(node, 'defines'), textOf(node, 'alias') || sourceOf(node)]);
-  const items = nodes.flatMap((node) => [
-    ...valuesOf(node, 'columns'),
-    ...valuesOf(node, 'calls'),
-    ...valuesOf(node, 'keys'),
-  ]);
-  const stored = new Set(nodes.filter(isScan).flatMap((scan) => valuesOf(scan, 'columns').map(withoutType)));
-  const columns = items.map((item) => nameGivenBy(item) ?? '').filter((name) => !stored.has(name));
-  const positional = nodes.some((node) => POSITIONAL_REFERENCE.test(Object.values(node.attributes).join()));
-  return { relations: standIns('@r', relations), columns: standIns('@c', columns), positional };
+const relationOf = (operator: Operator): string => operator.label('alias') || operator.source;
+
+function labelsOf(root: Operator): Labels {
+  const operators = root.subtree;
+  const relations = operators.flatMap((operator) => [operator.label('defines'), relationOf(operator)]);
+  const items = operators.flatMap((operator) => operator.expressions('columns', 'calls', 'keys'));
+  const stored = new Set(
+    root.all('scan').flatMap((scan) => scan.expressions('columns').map(({ untyped }) => untyped.text)),
+  );
+  const columns = items.map(({ alias = '' }) => alias).filter((name) => !stored.has(name));
+  const positional = operators.some((one) => one.expressions(...one.keys).some(({ isPositional }) => isPositional));
+  return { relations: standIns('_r', relations), columns: standIns('_c', columns), positional };
 }
 
-function relabel(text: string, labels: Labels, readsTable: boolean): string {
-  return replaceNames(text, (parts) => {
+function relabel(item: Expression, labels: Labels, readsTable: boolean): string {
+  return item.renamed((parts) => {
     const [first = '', ...rest] = parts;
     const made = readsTable ? undefined : labels.columns.get(parts.join('.'));
     return made ?? [rest.length > 0 ? (labels.relations.get(first) ?? first) : first, ...rest].join('.');
@@ -42,42 +35,41 @@ function relabel(text: string, labels: Labels, readsTable: boolean): string {
 }
 
 /** `byPosition` says that this operator's columns are taken in order: by the user, a set operation or a reader. */
-function canonical(node: PlanNode, labels: Labels, byPosition: boolean): unknown {
-  const kind = operatorKind(node);
-  const ordered = byPosition || labels.positional || 'defines' in node.attributes;
+function canonical(operator: Operator, labels: Labels, byPosition: boolean): unknown {
+  const { kind } = operator;
+  const ordered = byPosition || labels.positional || operator.has('defines');
   const canonicalItems = (key: string): readonly string[] => {
-    const items = valuesOf(node, key);
-    if (key === 'defines' || key === 'reads') return items.map((name) => labels.relations.get(name) ?? name);
-    if (key === 'table' || key === 'index' || key === 'type') return items;
-    const relabelled = items.map((item) => relabel(item, labels, kind === 'scan'));
+    if (key === 'defines' || key === 'reads')
+      return operator.labels(key).map((name) => labels.relations.get(name) ?? name);
+    if (key === 'table' || key === 'index' || key === 'type') return operator.labels(key);
+    const relabelled = operator.expressions(key).map((item) => relabel(item, labels, kind === 'scan'));
     if (key === 'columns' && !ordered && kind !== 'reader' && kind !== 'set operation') return relabelled.sort();
-    return key === 'condition' || key === 'filter' ? relabelled.map(withSidesSorted) : relabelled;
+    return key === 'condition' || key === 'filter'
+      ? relabelled.map((term) => new Expression(term).withSidesSorted)
+      : relabelled;
   };
-  const keys = Object.keys(node.attributes).filter((key) => key !== 'alias');
-  const passesOrderOn = kind === 'set operation' || (ordered && !('columns' in node.attributes));
+  const keys = operator.keys.filter((key) => key !== 'alias');
+  const passesOrderOn = kind === 'set operation' || (ordered && !operator.has('columns'));
   return [
-    node.operator,
-    labels.relations.get(textOf(node, 'alias') || sourceOf(node)),
+    operator.name,
+    labels.relations.get(relationOf(operator)),
     keys.sort().map((key) => [key, canonicalItems(key)]),
-    node.children.map((child) => canonical(child, labels, passesOrderOn)),
+    operator.children.map((child) => canonical(child, labels, passesOrderOn)),
   ];
 }
 
 /** The names of the result's columns are the user's to see, so they are no mere labels. */
-const resultNames = (root: PlanNode): string[] =>
-  valuesOf(root, 'columns').map((item) => nameGivenBy(item) ?? withoutType(item).replace(/^.*\./s, ''));
+const resultNames = (root: Operator): string[] =>
+  root.expressions('columns').map(({ alias, untyped }) => alias ?? untyped.bare);
 
-const operatorsOf = (root: PlanNode): string =>
-  nodesOf(root)
-    .map(({ operator }) => operator)
-    .join();
+const namesIn = ({ subtree }: Operator): string => subtree.map(({ name }) => name).join();
 
-const essenceOf = (root: PlanNode): string =>
+const essenceOf = (root: Operator): string =>
   JSON.stringify([resultNames(root), canonical(root, labelsOf(root), true)]);
 
 /**
  * Whether two plans differ at most in labels, in the order of columns that are taken by name, and in the sides of an
  * equality. The order of conditions does count: one may guard another, and the first is evaluated most.
  */
-export const differOnlyCosmetically = (before: PlanNode, after: PlanNode): boolean =>
-  operatorsOf(before) === operatorsOf(after) && essenceOf(before) === essenceOf(after);
+export const differOnlyCosmetically = (before: Operator, after: Operator): boolean =>
+  namesIn(before) === namesIn(after) && essenceOf(before) === essenceOf(after);

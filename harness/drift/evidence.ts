@@ -1,14 +1,12 @@
 import { sum, uniqueBy } from '../../src/base/collections.js';
+import { measuresOf, pricedCount, totalWork } from '../analysis/measured-work.js';
+import { OVERHEAD, REAL_FACTOR } from '../analysis/numbers.js';
+import type { PlanAnalysis } from '../analysis/plan-analysis.js';
 import { WORK_LABELS } from '../golden/print-golden.js';
 import type { Work } from '../model/engine.js';
-import { valuesOf } from '../model/plan-tree/nodes.js';
-import { operatorsOfKind } from '../model/plan-tree/operator-facts.js';
 import { movement, relativeChange } from '../model/wording.js';
 import { directionOf, patternOf, type Change, type Direction, type Subject } from './changes/change.js';
 import type { Growth } from './growth/growth.js';
-import { measuresOf, pricedCount, totalWork } from './work/measured.js';
-import type { PlanReading } from './work/plan-reading.js';
-import { costOf, OVERHEAD } from './work/sizing.js';
 
 /** What one kind of evidence says. Each function here gives undefined when its kind is silent. */
 export interface Evidence {
@@ -26,9 +24,6 @@ export interface Threshold {
   readonly factor: number;
   readonly overhead: number;
 }
-
-/** Between the doubling that a harmless edit can bring, and the tripling that people call a regression. */
-export const REAL_FACTOR = 2.4;
 
 function moved(
   was: number,
@@ -80,18 +75,18 @@ export function growthEvidence(growth: readonly Growth[]): Evidence | undefined 
 const COST_THRESHOLD: Threshold = { factor: 3, overhead: 150 };
 
 export function costEvidence(
-  before: PlanReading,
-  after: PlanReading,
+  before: PlanAnalysis,
+  after: PlanAnalysis,
   threshold = COST_THRESHOLD,
 ): Evidence | undefined {
-  const [was, is] = [costOf(before.root), costOf(after.root)];
+  const [was, is] = [before.root.cost, after.root.cost];
   if (was === undefined || is === undefined) return undefined;
   const move = moved(was, is, threshold);
   return move && { ...move, words: `estimated cost ${movement(was, is)}` };
 }
 
 /** The engine's cost knows the price of each function. The rows that it expects do not depend on its prices. */
-export function estimatedEvidence(before: PlanReading, after: PlanReading): Evidence | undefined {
+export function estimatedEvidence(before: PlanAnalysis, after: PlanAnalysis): Evidence | undefined {
   const cost = costEvidence(before, after);
   const move = moved(before.work, after.work, { factor: REAL_FACTOR, overhead: OVERHEAD });
   if (!move) return cost;
@@ -109,8 +104,8 @@ function balanceOf(changes: readonly Change[], subject: Subject): Change[] {
   return rise === 0 ? [] : own.filter(({ direction }) => direction === directionOf(0, rise)).slice(0, 1);
 }
 
-const columnsRead = ({ root }: PlanReading): number =>
-  sum(operatorsOfKind(root, 'scan').map((scan) => valuesOf(scan, 'columns').length));
+const columnsRead = ({ root }: PlanAnalysis): number =>
+  sum(root.all('scan').map((scan) => scan.labels('columns').length));
 
 /**
  * What an optimizer is there to do. Columns matter least, and speak only when the others are silent. But fewer scans
@@ -118,8 +113,8 @@ const columnsRead = ({ root }: PlanReading): number =>
  */
 export function signEvidence(
   changes: readonly Change[],
-  before: PlanReading,
-  after: PlanReading,
+  before: PlanAnalysis,
+  after: PlanAnalysis,
 ): Evidence | undefined {
   const magnitude = changes.length / 1e4;
   const columns = balanceOf(changes, 'columns');

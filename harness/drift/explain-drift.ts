@@ -1,3 +1,4 @@
+import type { PlanConventions } from '../model/conventions/conventions.js';
 import type { Drift } from '../model/drift.js';
 import type { Golden } from '../model/golden.js';
 import { sameShape } from '../model/plan-tree/nodes.js';
@@ -11,6 +12,8 @@ import { judgeChange, type Judgement } from './severity.js';
 interface DriftContext {
   /** How far an estimate may move unremarked, as a share of the stored one. */
   readonly tolerance: number;
+  /** Absent means those of the engine whose operators the plans have. */
+  readonly conventions?: PlanConventions;
   /** How `actual` came about. Absent when both goldens were read from files. */
   readonly run?: PlanningRun;
 }
@@ -33,11 +36,15 @@ function listed(changes: readonly Change[]): string[] {
 }
 
 /** Says how two goldens differ, whether that is for the worse, and why it happened. */
-export async function explainDrift(expected: Golden, actual: Golden, { tolerance, run }: DriftContext): Promise<Drift> {
+export async function explainDrift(
+  expected: Golden,
+  actual: Golden,
+  { tolerance, run, conventions }: DriftContext,
+): Promise<Drift> {
   const { names, explanation, gist } = await causesOf(expected, actual, run);
   const circumstances = circumstancesOf(expected, actual, names[0] ?? 'unknown', tolerance);
   const { severity, reason, magnitude, changes } = withInvalidity(
-    judgeChange(expected, actual, circumstances),
+    judgeChange(expected, actual, { ...circumstances, conventions }),
     expected,
     actual,
   );

@@ -1,6 +1,5 @@
 import { uniqueBy } from '../../src/base/collections.js';
-import type { PlanNode } from '../../src/base/tree.js';
-import { sameShape } from '../model/plan-tree/nodes.js';
+import type { Operator } from '../analysis/operator.js';
 import type { Change } from './changes/change.js';
 import { conditionChanges } from './changes/conditions.js';
 import { estimateChanges } from './changes/estimates.js';
@@ -21,8 +20,8 @@ const DESCRIBERS = [
   otherOperatorChanges,
 ];
 
-function shapeChanges(before: PlanNode, after: PlanNode): Change[] {
-  if (sameShape(before, after)) return [];
+function shapeChanges(before: Operator, after: Operator): Change[] {
+  if (before.isShapedLike(after)) return [];
   if (differOnlyCosmetically(before, after)) {
     return plainChanges(before, after).map(({ text }) => ({ subject: 'labels', text }));
   }
@@ -31,6 +30,6 @@ function shapeChanges(before: PlanNode, after: PlanNode): Change[] {
 }
 
 /** How two plans differ. Empty only when they are the same. */
-export function planChanges(before: PlanNode, after: PlanNode, tolerance: number): Change[] {
+export function planChanges(before: Operator, after: Operator, tolerance: number): Change[] {
   return uniqueBy([...shapeChanges(before, after), ...estimateChanges(before, after, tolerance)], ({ text }) => text);
 }

@@ -7,7 +7,7 @@ import type { Config } from '../suite/config.js';
 import { digestOf, queryDigest, SHORT_LENGTH, shortDigest } from '../suite/digest.js';
 import { FACT_SUM_LENGTH, factSum } from './causes/plan-facts.js';
 import { packObjects, unpackObjects, type Objects } from './causes/schema-objects.js';
-import type { Sizes } from './work/sizing.js';
+import type { Sizes } from '../analysis/sizing.js';
 
 /** One case, planned with one set of rules. */
 export interface PlanningRun {

@@ -1,8 +1,12 @@
 import { sum } from '../../src/base/collections.js';
+import { measuresWhatIsCostly, totalWork } from '../analysis/measured-work.js';
+import { CLEAR_FACTOR, OVERHEAD, REAL_FACTOR } from '../analysis/numbers.js';
+import { PlanAnalysis } from '../analysis/plan-analysis.js';
+import { likeliestConventions, readPlan } from '../analysis/read-plan.js';
+import type { Sizes } from '../analysis/sizing.js';
+import type { PlanConventions } from '../model/conventions/conventions.js';
 import type { Severity } from '../model/drift.js';
 import type { Contents, Work } from '../model/engine.js';
-import { nodesOf, sameShape } from '../model/plan-tree/nodes.js';
-import { operatorsOfKind } from '../model/plan-tree/operator-facts.js';
 import { inReadingOrder, type Change } from './changes/change.js';
 import { countChanges } from './changes/counts.js';
 import {
@@ -11,20 +15,18 @@ import {
   estimatedEvidence,
   growthEvidence,
   measuredEvidence,
-  REAL_FACTOR,
   signEvidence,
   type Evidence,
 } from './evidence.js';
 import { growthBetween } from './growth/growth.js';
 import { planChanges } from './plan-changes.js';
-import { measuresWhatIsCostly, totalWork } from './work/measured.js';
-import { PlanReading } from './work/plan-reading.js';
-import { OVERHEAD, Sizing, type Sizes } from './work/sizing.js';
 
 /** What else differs between two plans of a case, which decides what may be compared. */
 export interface Circumstances {
   /** How far an estimate may move unremarked, as a share of the stored one. */
   readonly tolerance: number;
+  /** Absent means those of the engine whose operators the plans have. */
+  readonly conventions?: PlanConventions;
   /** The query was edited, and so may ask for more. */
   readonly edited?: boolean;
   /** The query, schema or data is behind the change, and not the optimizer. */
@@ -46,12 +48,9 @@ export interface Judgement {
   readonly changes: readonly Change[];
 }
 
-/** On the same query and data, counts that move by this factor outweigh any small sign. */
-const CLEAR_FACTOR = 1.1;
-
 interface Inquiry extends Circumstances {
-  readonly before: PlanReading;
-  readonly after: PlanReading;
+  readonly before: PlanAnalysis;
+  readonly after: PlanAnalysis;
   /** Absent unless both plans have counts that compare. */
   readonly work?: readonly [Work, Work];
   readonly growth: Evidence | undefined;
@@ -69,10 +68,10 @@ function unlessContradicted(strong?: Evidence, check?: Evidence): Evidence[] {
 
 /** Estimates speak when they rest on real or assumed sizes, and no run on enough rows has shown better. */
 function estimatesSpeak({ before, after, resized, work }: Inquiry): boolean {
-  const isKnown = (plan: PlanReading): boolean =>
-    operatorsOfKind(plan.root, 'scan').some((scan) => !plan.sizing.isGuessed(scan));
+  const isKnown = (plan: PlanAnalysis): boolean => plan.root.all('scan').some((scan) => !plan.sizing.isGuessed(scan));
   const isMeasured = work?.every((run) => run.callCost !== undefined && totalWork(run) > OVERHEAD);
-  const hasEstimates = ({ root }: PlanReading): boolean => nodesOf(root).some((node) => node.estimates !== undefined);
+  const hasEstimates = ({ root }: PlanAnalysis): boolean =>
+    root.subtree.some((node) => (node.estimatedRows ?? node.statedCost) !== undefined);
   return [before, after].some(isKnown) && hasEstimates(before) === hasEstimates(after) && !resized && !isMeasured;
 }
 
@@ -81,7 +80,7 @@ function strongEvidence(inquiry: Inquiry, clear: Evidence | undefined): Evidence
   const { before, after, work, growth } = inquiry;
   // A small sample of the data stands for more, so on it a smaller amount is real.
   const tables = [before, after].map(({ root, sizing }) =>
-    sum(operatorsOfKind(root, 'scan').map((scan) => sizing.sizeOf(scan) ?? 0)),
+    sum(root.all('scan').map((scan) => sizing.sizeOf(scan) ?? 0)),
   );
   const overhead = Math.min(OVERHEAD, Math.max(...tables, ...(work?.map(({ rowsScanned }) => rowsScanned) ?? [])));
   const measured = work && measuredEvidence(...work, { factor: REAL_FACTOR, overhead });
@@ -126,7 +125,9 @@ function verdictOn(inquiry: Inquiry): { deciding?: Evidence; reason: string } {
 /** Asks how the work changes from one plan to the other. Weaker evidence decides only where the stronger is silent. */
 export function judgeChange(old: Contents, now: Contents, circumstances: Circumstances): Judgement {
   const { tolerance, edited = false, sizes, countsDiffer, isInBoth = () => true } = circumstances;
-  const inPlan = planChanges(old.plan, now.plan, tolerance);
+  const { conventions = likeliestConventions(old.plan, now.plan) } = circumstances;
+  const [was, is] = [readPlan(old.plan, conventions), readPlan(now.plan, conventions)];
+  const inPlan = planChanges(was, is, tolerance);
   const inCounts = countChanges(old.counts, now.counts);
   if (inCounts.length === 0 && inPlan.length > 0 && inPlan.every(({ subject }) => subject === 'labels')) {
     return {
@@ -136,10 +137,9 @@ export function judgeChange(old: Contents, now: Contents, circumstances: Circums
       changes: inPlan,
     };
   }
-  const plans = [old.plan, now.plan];
-  const before = new PlanReading(old.plan, new Sizing(sizes?.[0], plans));
-  const after = new PlanReading(now.plan, new Sizing(sizes?.[1], plans));
-  const growth = sameShape(old.plan, now.plan) ? [] : growthBetween({ light: before, heavy: after, edited, isInBoth });
+  const before = new PlanAnalysis(was, { sizes: sizes?.[0], neighbours: [is] });
+  const after = new PlanAnalysis(is, { sizes: sizes?.[1], neighbours: [was] });
+  const growth = was.isShapedLike(is) ? [] : growthBetween({ light: before, heavy: after, edited, isInBoth });
   const { deciding, reason } = verdictOn({
     ...circumstances,
     before,

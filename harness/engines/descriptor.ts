@@ -1,3 +1,4 @@
+import type { PlanConventions } from '../model/conventions/conventions.js';
 import type { Engine } from '../model/engine.js';
 import type { Config } from '../suite/config.js';
 import type { EngineName, SettingsOf } from '../suite/engine-settings.js';
@@ -22,6 +23,8 @@ export interface EngineDescriptor<Name extends EngineName = EngineName> {
   readonly ownOptimizer?: boolean;
   /** Whether its plans depend on the suite's files alone, so that `--watch` may keep it open until one of those changes. */
   staysWarm?(settings: SettingsOf<Name>): boolean;
+  /** The roles of its operators, and the units of its costs. Absent when those depend on the user's program. */
+  readonly conventions?: PlanConventions;
   readonly starter?: Starter;
   /** The statistics file for the suite's own data. Absent when statistics come from a server. */
   computeStatistics?(config: Config): Promise<object>;

@@ -22,7 +22,8 @@ async function driftOutcome(trial: Trial, stored: Golden, fresh: Golden, failOn?
   const expected = trial.noEval ? withoutCounts(stored) : stored;
   const actual = await withProvenance(trial, fresh);
   const { tolerance } = trial.session.config.estimates;
-  const drift = await explainDrift(expected, actual, { tolerance, run: planningRunOf(trial) });
+  const { conventions } = trial.session.descriptor;
+  const drift = await explainDrift(expected, actual, { tolerance, conventions, run: planningRunOf(trial) });
   const tolerated =
     failOn !== undefined && !drift.inconclusive && SEVERITIES.indexOf(drift.severity) < SEVERITIES.indexOf(failOn);
   const message = `${drift.severity}: ${drift.reason}`;

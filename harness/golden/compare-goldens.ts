@@ -11,10 +11,16 @@ function sameAttribute(a: Attribute, b: Attribute | undefined): boolean {
   return a.length === b.length && a.every((item, index) => item === b[index]);
 }
 
+/** Engines print costs to two places, so the last digit may turn over for nothing. */
+const ROUNDING = 0.0101;
+
+export const isWithin = (tolerance: number, stored: number, actual: number): boolean =>
+  Math.abs(actual - stored) <= Math.max(tolerance * Math.abs(stored), ROUNDING);
+
 function sameEstimate(stored: number | undefined, actual: number | undefined, tolerance: number): boolean {
   if (tolerance === Infinity || stored === actual || Object.is(stored, actual)) return true;
   if (stored === undefined || actual === undefined || !Number.isFinite(stored)) return false;
-  return Math.abs(actual - stored) <= tolerance * Math.abs(stored);
+  return isWithin(tolerance, stored, actual);
 }
 
 function samePlan(stored: PlanNode, actual: PlanNode, tolerance: number): boolean {

@@ -1,6 +1,6 @@
 import { EvaluationError, LimitError } from '../../src/base/errors.js';
 import { judgeChange } from '../drift/severity.js';
-import { totalWork } from '../drift/work/measured.js';
+import { totalWork } from '../analysis/measured-work.js';
 import type { Counts, Planned } from '../model/engine.js';
 import type { CaseImpact } from './impact-report.js';
 

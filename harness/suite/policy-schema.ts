@@ -1,6 +1,6 @@
 import { distance } from 'fastest-levenshtein';
 import * as v from 'valibot';
-import { KNOWN_OPERATORS, operatorKey } from '../model/plan-tree/operator-names.js';
+import { KNOWN_OPERATORS, operatorKey } from '../model/conventions/roles.js';
 
 const POLICY_NAMES = ['sequential-scan', 'cross-product', 'cross-join', ...KNOWN_OPERATORS];
 

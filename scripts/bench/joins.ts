@@ -1,9 +1,9 @@
+import { runsOnceARow } from '../../harness/analysis/flow.js';
+import { readPlan } from '../../harness/analysis/read-plan.js';
 import { openBuiltin } from '../../harness/engines/builtin/builtin-engine.js';
 import { openEngine } from '../../harness/engines/descriptors.js';
 import type { Case } from '../../harness/model/case.js';
 import type { Engine } from '../../harness/model/engine.js';
-import { nodesOf } from '../../harness/model/plan-tree/nodes.js';
-import { operatorsOfKind, runsOnceARow } from '../../harness/model/plan-tree/operator-facts.js';
 import type { Config } from '../../harness/suite/config.js';
 import { loadCorpus } from '../../harness/suite/load-corpus.js';
 import { at, sum } from '../../src/base/collections.js';
@@ -40,11 +40,10 @@ async function joinsOn(engine: Engine, cases: readonly Case[]): Promise<Map<stri
 
 /** The factor by which each join's estimate is off. An estimate is for one run, so a join that runs often is left out. */
 function qErrors({ tree, rows }: Joins): number[] {
-  const repeated = new Set(
-    nodesOf(tree).flatMap((node) => node.children.filter((child) => runsOnceARow(child, node)).flatMap(nodesOf)),
-  );
-  return operatorsOfKind(tree, 'join').flatMap((join, index) => {
-    const ratio = Math.max(join.estimates?.rows ?? 1, 1) / Math.max(at(rows, index), 1);
+  const root = readPlan(tree);
+  const repeated = new Set(root.subtree.filter(runsOnceARow).flatMap(({ subtree }) => subtree));
+  return root.all('join').flatMap((join, index) => {
+    const ratio = Math.max(join.estimatedRows ?? 1, 1) / Math.max(at(rows, index), 1);
     return repeated.has(join) ? [] : [Math.max(ratio, 1 / ratio)];
   });
 }

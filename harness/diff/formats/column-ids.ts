@@ -1,6 +1,6 @@
 import type { Attribute, PlanNode } from '../../../src/base/tree.js';
 import { nodesOf, textOf, valuesOf } from '../../model/plan-tree/nodes.js';
-import { isSubquery } from '../../model/plan-tree/operator-facts.js';
+import { isSubquery } from '../../analysis/operator.js';
 
 /** The end of a name, and its id: `price#12`, `count(1)#7L` or `Total Sales #24`. A name may hold another's id. */
 const MENTION = /(?<![\p{L}\p{N}_])([\p{L}\p{N}_]* ?)#(\d+(?:L?#\d+)*)L?/gu;

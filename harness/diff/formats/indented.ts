@@ -3,7 +3,7 @@ import { groupBy } from '../../../src/base/collections.js';
 import type { Attribute, PlanNode } from '../../../src/base/tree.js';
 import { attributesOf, conjunctsOf, Numbering, outsideLiterals } from '../../engines/common/plan-text.js';
 import { nodesOf, valuesOf } from '../../model/plan-tree/nodes.js';
-import { meaningOf } from '../../model/plan-tree/operator-names.js';
+import { roleOf } from '../../model/conventions/roles.js';
 import { withoutColumnIds } from './column-ids.js';
 import { asKey, inside, itemsOf, outlineOf, splitList, type Line, type Outline } from './outline.js';
 
@@ -32,7 +32,7 @@ const GENERATED = /((?<!\w)__[a-z_]+_|\$expr)(\d+)/g;
 
 /** Where an operator's unnamed arguments go, and those that are named as any expression might be. */
 function ownKeyOf(operator: string): string {
-  const { kind } = meaningOf(operator);
+  const { kind } = roleOf(operator);
   if (kind === 'filter' || /^select$/i.test(operator)) return 'filter';
   if (kind === 'join') return 'condition';
   if (kind === 'sort') return 'keys';
@@ -127,7 +127,7 @@ function looksLikePlan(root: Outline): boolean {
   )
     return false;
   const isKnown = (name = ''): boolean =>
-    meaningOf(name).kind !== 'other' || IS_SCAN.test(name) || /project|values|exec$|empty/i.test(name);
+    roleOf(name).kind !== 'other' || IS_SCAN.test(name) || /project|values|exec$|empty/i.test(name);
   const isName = (name = ''): boolean => /^[A-Z]/.test(name);
   return texts.length > 1
     ? names.some(isKnown) || names.every(isName)

@@ -1,8 +1,6 @@
 import type { PlanNode } from '../../../src/base/tree.js';
-import { nodesOf, valuesOf } from '../../model/plan-tree/nodes.js';
-import { inputsOf } from '../../model/plan-tree/operator-facts.js';
-import { heightsIn } from '../changes/heights.js';
-import { sourceSet } from '../sources.js';
+import { readPlan } from '../../analysis/read-plan.js';
+import { heightOf, sourceSet } from '../../analysis/sources.js';
 
 /** One small thing that is true of a plan. It stays true whatever happens in other parts of the plan. */
 export interface Fact {
@@ -15,16 +13,15 @@ export interface Fact {
 }
 
 export function factsOf(root: PlanNode): Fact[] {
-  const heightOf = heightsIn(root);
-  return nodesOf(root).flatMap((node) => {
-    const where = `${heightOf(node).level} ${inputsOf(node).map(sourceSet).join('|') || sourceSet(node)}`;
-    const items = Object.keys(node.attributes).flatMap((key) =>
-      valuesOf(node, key).map((item): Fact => {
+  return readPlan(root).subtree.flatMap((node) => {
+    const where = `${heightOf(node).level} ${node.inputs.map(sourceSet).join('|') || sourceSet(node)}`;
+    const items = node.keys.flatMap((key) =>
+      node.labels(key).map((item): Fact => {
         const follows = key === 'columns' && !/[(' ].* AS /.test(item);
-        return { what: `${key} ${item}`, where: key === 'columns' ? node.operator : where, follows };
+        return { what: `${key} ${item}`, where: key === 'columns' ? node.name : where, follows };
       }),
     );
-    return [{ what: node.operator, where, follows: true }, ...items];
+    return [{ what: node.name, where, follows: true }, ...items];
   });
 }
 

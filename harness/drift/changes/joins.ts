@@ -1,27 +1,26 @@
-import type { PlanNode } from '../../../src/base/tree.js';
-import { identityOf, textOf } from '../../model/plan-tree/nodes.js';
-import { inputsOf, joinFacts, operatorsOfKind } from '../../model/plan-tree/operator-facts.js';
+import { joinOf } from '../../analysis/joins.js';
+import type { Operator } from '../../analysis/operator.js';
+import { joinName, sideName, sourceSet, sourcesOf } from '../../analysis/sources.js';
 import { pairUp } from '../pairing.js';
-import { joinName, sideName, sourceSet, sourcesOf } from '../sources.js';
 import type { Change } from './change.js';
 
-const sidesOf = (join: PlanNode): string => inputsOf(join).map(sourceSet).join(' | ');
-const eitherWay = (join: PlanNode): string => inputsOf(join).map(sourceSet).sort().join(' | ');
+const sidesOf = (join: Operator): string => join.inputs.map(sourceSet).join(' | ');
+const eitherWay = (join: Operator): string => join.inputs.map(sourceSet).sort().join(' | ');
 
-function changesInJoin(before: PlanNode, after: PlanNode): Change[] {
+function changesInJoin(before: Operator, after: Operator): Change[] {
   const changes: Change[] = [];
   const name = joinName(after);
-  const [built, builds] = [joinFacts(before).build, joinFacts(after).build];
+  const [built, builds] = [joinOf(before).build, joinOf(after).build];
   const swapped = sidesOf(before) !== sidesOf(after);
-  if (before.operator !== after.operator) {
-    changes.push({ subject: 'join method', text: `${before.operator} → ${after.operator} for the join${name}` });
+  if (before.name !== after.name) {
+    changes.push({ subject: 'join method', text: `${before.name} → ${after.name} for the join${name}` });
   } else if (built && builds && sourceSet(built) !== sourceSet(builds)) {
     const text = `the join${name} now builds its hash table from ${sideName(builds) || 'the other input'}`;
     changes.push({ subject: 'join method', text });
   } else if (swapped) {
     changes.push({ subject: 'join order', text: `the inputs of the join${name} swapped sides` });
   }
-  const [was, is] = [textOf(before, 'type'), textOf(after, 'type')];
+  const [was, is] = [before.label('type'), after.label('type')];
   if (was && is && was !== is && !(swapped && /left|right/.test(was + is))) {
     changes.push({ subject: 'join type', text: `${was} join → ${is} join${name}` });
   }
@@ -29,13 +28,13 @@ function changesInJoin(before: PlanNode, after: PlanNode): Change[] {
 }
 
 /** The sources in the order in which they are joined, whichever side each stands on. */
-function joiningOrder(node: PlanNode): readonly string[] {
-  const inputs = inputsOf(node);
+function joiningOrder(node: Operator): readonly string[] {
+  const inputs = node.inputs;
   if (inputs.length === 0 || sourcesOf(node).length < 3) return sourcesOf(node);
   return inputs.toSorted((a, b) => sourcesOf(b).length - sourcesOf(a).length).flatMap(joiningOrder);
 }
 
-function orderChanges(removed: readonly PlanNode[], added: readonly PlanNode[]): Change[] {
+function orderChanges(removed: readonly Operator[], added: readonly Operator[]): Change[] {
   // Joins of the same tables, grouped in another way. Parents come first, so the first is the widest.
   const [widest] = pairUp(removed, added, sourceSet).pairs;
   if (!widest) return [];
@@ -45,11 +44,11 @@ function orderChanges(removed: readonly PlanNode[], added: readonly PlanNode[]):
   return [{ subject: 'join order', text: `join order changed${how}` }];
 }
 
-export function joinChanges(before: PlanNode, after: PlanNode): Change[] {
+export function joinChanges(before: Operator, after: Operator): Change[] {
   const { pairs, removed, added } = pairUp(
-    operatorsOfKind(before, 'join'),
-    operatorsOfKind(after, 'join'),
-    (join) => sidesOf(join) + identityOf(join),
+    before.all('join'),
+    after.all('join'),
+    (join) => sidesOf(join) + join.identity,
     sidesOf,
     eitherWay,
   );

@@ -1,25 +1,32 @@
-import type { PlanNode } from '../../../src/base/tree.js';
-import { operatorsOfKind } from '../../model/plan-tree/operator-facts.js';
+import type { Operator } from '../../analysis/operator.js';
+import { heightOf, type Height } from '../../analysis/sources.js';
 import type { Change } from './change.js';
-import { heightsIn, type Height } from './heights.js';
 
 /** The limit that lets the least work happen before it, and the one that lets the most. */
-function limitsIn(root: PlanNode): { lowest?: Height; highest?: Height } {
-  const heights = operatorsOfKind(root, 'limit').map(heightsIn(root));
+function limitsIn(root: Operator): { lowest?: Height; highest?: Height } {
+  const heights = root.all('limit').map(heightOf);
   heights.sort((a, b) => a.level - b.level);
   return { lowest: heights[0], highest: heights.at(-1) };
 }
 
 /** A limit that is pushed down leaves a copy behind, so the highest one must stand where it stood. */
-export function limitChanges(before: PlanNode, after: PlanNode): Change[] {
+export function limitChanges(before: Operator, after: Operator): Change[] {
   const [was, is] = [limitsIn(before), limitsIn(after)];
   if (!was.lowest || !is.lowest || was.highest?.level !== is.highest?.level) return [];
-  const [old, now] = [operatorsOfKind(before, 'limit').length, operatorsOfKind(after, 'limit').length];
+  const [old, now] = [before.all('limit').length, after.all('limit').length];
   if (is.lowest.level > was.lowest.level && now < old) {
-    return [{ subject: 'limit place', direction: 'worse', text: `limit no longer applies below ${is.lowest.above}` }];
+    return [
+      {
+        subject: 'limit place',
+        direction: 'worse',
+        text: `limit no longer applies below the ${is.lowest.above?.kind}`,
+      },
+    ];
   }
   if (is.lowest.level < was.lowest.level && now > old) {
-    return [{ subject: 'limit place', direction: 'better', text: `limit now applies below ${was.lowest.above}` }];
+    return [
+      { subject: 'limit place', direction: 'better', text: `limit now applies below the ${was.lowest.above?.kind}` },
+    ];
   }
   return [];
 }

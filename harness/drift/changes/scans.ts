@@ -1,29 +1,26 @@
 import { groupBy } from '../../../src/base/collections.js';
-import type { PlanNode } from '../../../src/base/tree.js';
-import { identityOf, textOf, valuesOf } from '../../model/plan-tree/nodes.js';
-import { operatorsOfKind, scanFacts } from '../../model/plan-tree/operator-facts.js';
+import type { Expression } from '../../analysis/expression.js';
+import type { Operator } from '../../analysis/operator.js';
+import { scanOf } from '../../analysis/scans.js';
 import { plural, someOf } from '../../model/wording.js';
-import { withoutQualifiers, withoutType } from '../expression-text.js';
 import { pairUp } from '../pairing.js';
-import { nameOfScan } from '../sources.js';
 import { directionOf, type Change } from './change.js';
 
-const columnsOf = (scan: PlanNode): string[] =>
-  valuesOf(scan, 'columns').map((column) => withoutQualifiers(withoutType(column)));
+const columnsOf = (scan: Operator): string[] => scan.expressions('columns').map(({ untyped }) => untyped.bare);
 
-function methodChanges(before: PlanNode, after: PlanNode): Change[] {
-  const [was, is] = [scanFacts(before).indexes.join(', '), scanFacts(after).indexes.join(', ')];
-  if (before.operator === after.operator && was === is) return [];
+function methodChanges(before: Operator, after: Operator): Change[] {
+  const [was, is] = [scanOf(before).indexes.join(', '), scanOf(after).indexes.join(', ')];
+  if (before.name === after.name && was === is) return [];
   const text =
-    before.operator === after.operator
-      ? `index on ${nameOfScan(after)}: ${was || 'none'} → ${is || 'none'}`
-      : `${before.operator} → ${after.operator} on ${nameOfScan(after)}`;
+    before.name === after.name
+      ? `index on ${scanOf(after).name}: ${was || 'none'} → ${is || 'none'}`
+      : `${before.name} → ${after.name} on ${scanOf(after).name}`;
   return [{ subject: 'scan method', text }];
 }
 
-function columnChanges(before: PlanNode, after: PlanNode): Change[] {
+function columnChanges(before: Operator, after: Operator): Change[] {
   const { added, removed } = pairUp(columnsOf(before), columnsOf(after), String);
-  const reads = `scan of ${nameOfScan(after)} reads`;
+  const reads = `scan of ${scanOf(after).name} reads`;
   if (added.length === removed.length) {
     const text = `${reads} ${someOf(added)} instead of ${someOf(removed)}`;
     return added.length === 0 ? [] : [{ subject: 'details', text }];
@@ -36,20 +33,26 @@ function columnChanges(before: PlanNode, after: PlanNode): Change[] {
   return [{ subject: 'columns', direction, amount, text }];
 }
 
-function typeChanges(before: PlanNode, after: PlanNode): Change[] {
-  const { pairs } = pairUp(valuesOf(before, 'columns'), valuesOf(after, 'columns'), withoutType);
+function typeChanges(before: Operator, after: Operator): Change[] {
+  const { pairs } = pairUp(
+    before.expressions('columns'),
+    after.expressions('columns'),
+    ({ untyped }: Expression) => untyped.text,
+  );
   return pairs
-    .filter(([was, is]) => was !== is)
-    .map(([was, is]) => ({ subject: 'details', text: `column of ${nameOfScan(after)} changed: ${was} → ${is}` }));
+    .filter(([was, is]) => was.text !== is.text)
+    .map(([was, is]) => ({
+      subject: 'details',
+      text: `column of ${scanOf(after).name} changed: ${was.text} → ${is.text}`,
+    }));
 }
 
-/** PostgreSQL lists a scan's columns only where they are a result, and then they are not what it reads. */
-const listsColumnsRead = (scan: PlanNode, root: PlanNode): boolean =>
-  scan !== root && 'columns' in scan.attributes && !('subplan' in scan.attributes || scan.operator.includes(' Scan'));
+const listsColumnsRead = (scan: Operator): boolean =>
+  scan.parent !== undefined && scan.has('columns') && !scan.conventions.scansListOutput;
 
 const times = (count: number): string => ['never', 'once', 'twice'][count] ?? `${count} times`;
 
-type ScansByTable = ReadonlyMap<string, readonly PlanNode[]>;
+type ScansByTable = ReadonlyMap<string, readonly Operator[]>;
 
 function tablesOnlyIn(one: ScansByTable, other: ScansByTable, how: string): string[] {
   const tables = [...one.keys()].filter((table) => !other.has(table));
@@ -64,21 +67,21 @@ function tableChanges(was: ScansByTable, is: ScansByTable, moreJoins: number): C
   return [{ subject: 'joins', text: [joins, ...tables].join('; ') }];
 }
 
-export function scanChanges(before: PlanNode, after: PlanNode): Change[] {
-  const was = groupBy(operatorsOfKind(before, 'scan'), nameOfScan);
-  const is = groupBy(operatorsOfKind(after, 'scan'), nameOfScan);
-  const moreJoins = operatorsOfKind(after, 'join').length - operatorsOfKind(before, 'join').length;
+export function scanChanges(before: Operator, after: Operator): Change[] {
+  const was = groupBy(before.all('scan'), (scan) => scanOf(scan).name);
+  const is = groupBy(after.all('scan'), (scan) => scanOf(scan).name);
+  const moreJoins = after.all('join').length - before.all('join').length;
   const inScans = [...was].flatMap(([table, old]): Change[] => {
     const now = is.get(table) ?? [];
     const { pairs } = pairUp(
       old,
       now,
-      identityOf,
-      (scan) => scan.operator + columnsOf(scan).join(),
-      (scan) => textOf(scan, 'alias'),
-      nameOfScan,
+      ({ identity }) => identity,
+      (scan) => scan.name + columnsOf(scan).join(),
+      (scan) => scan.label('alias'),
+      (scan) => scanOf(scan).name,
     );
-    const listing = pairs.filter(([one, other]) => listsColumnsRead(one, before) && listsColumnsRead(other, after));
+    const listing = pairs.filter((pair) => pair.every(listsColumnsRead));
     const [amount, direction] = [Math.abs(now.length - old.length), directionOf(old.length, now.length)];
     const text = `${table} is scanned ${times(now.length)} instead of ${times(old.length)}`;
     return [

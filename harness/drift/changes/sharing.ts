@@ -1,7 +1,6 @@
 import { groupBy } from '../../../src/base/collections.js';
-import type { PlanNode } from '../../../src/base/tree.js';
-import { nodesOf, sourceOf } from '../../model/plan-tree/nodes.js';
-import { isSubquery, operatorsOfKind, runsOnceARow } from '../../model/plan-tree/operator-facts.js';
+import { runsOnceARow } from '../../analysis/flow.js';
+import type { Operator } from '../../analysis/operator.js';
 import { fromTo, plural } from '../../model/wording.js';
 import { pairUp } from '../pairing.js';
 import { directionOf, type Change } from './change.js';
@@ -11,10 +10,10 @@ interface Shared {
   readonly readers: number;
 }
 
-const sharedIn = (root: PlanNode): Shared[] =>
-  [...groupBy(operatorsOfKind(root, 'reader'), sourceOf)].map(([name, { length }]) => ({ name, readers: length }));
+const sharedIn = (root: Operator): Shared[] =>
+  [...groupBy(root.all('reader'), ({ source }) => source)].map(([name, { length }]) => ({ name, readers: length }));
 
-export function sharingChanges(before: PlanNode, after: PlanNode): Change[] {
+export function sharingChanges(before: Operator, after: Operator): Change[] {
   const { pairs, removed, added } = pairUp(
     sharedIn(before),
     sharedIn(after),
@@ -40,15 +39,13 @@ export function sharingChanges(before: PlanNode, after: PlanNode): Change[] {
   return [...lost, ...gained, ...reread];
 }
 
-function subqueriesIn(root: PlanNode): { once: number; perRow: number } {
-  const runs = nodesOf(root).flatMap((node) =>
-    node.children.filter(isSubquery).map((child) => runsOnceARow(child, node)),
-  );
+function subqueriesIn(root: Operator): { once: number; perRow: number } {
+  const runs = root.subtree.filter(({ isSubquery, isHidden }) => isSubquery && !isHidden).map(runsOnceARow);
   const perRow = runs.filter(Boolean).length;
   return { once: runs.length - perRow, perRow };
 }
 
-export function subqueryChanges(before: PlanNode, after: PlanNode): Change[] {
+export function subqueryChanges(before: Operator, after: Operator): Change[] {
   const [was, is] = [subqueriesIn(before), subqueriesIn(after)];
   const changes: Change[] = [];
   if (was.perRow !== is.perRow) {

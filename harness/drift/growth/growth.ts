@@ -1,5 +1,5 @@
+import type { Contrast, Loss } from './rule.js';
 import type { Change } from '../changes/change.js';
-import type { Contrast, Finding } from './finding.js';
 import { lostLookups } from './lookups.js';
 import { newPairings, weakerJoins } from './pairings.js';
 import { lostPruning } from './pruning.js';
@@ -12,7 +12,7 @@ export interface Growth extends Change {
   readonly quadratic: boolean;
 }
 
-const findingsIn = (contrast: Contrast): Finding[] => FINDERS.flatMap((find) => find(contrast));
+const findingsIn = (contrast: Contrast): Loss[] => FINDERS.flatMap((find) => find(contrast));
 
 /** How the work grows differently. Each finder is asked both ways, so that undoing a regression is an improvement. */
 export function growthBetween(forth: Contrast): Growth[] {

@@ -1,64 +1,44 @@
-import type { PlanNode } from '../../../src/base/tree.js';
-import { identityOf, nodesOf, textOf, valuesOf } from '../../model/plan-tree/nodes.js';
-import { isEquality, operatorsOfKind, scanFacts } from '../../model/plan-tree/operator-facts.js';
+import type { Expression } from '../../analysis/expression.js';
+import { OVERHEAD } from '../../analysis/numbers.js';
+import type { Operator } from '../../analysis/operator.js';
+import type { PlanAnalysis } from '../../analysis/plan-analysis.js';
+import { columnsOfTerm, scanOf } from '../../analysis/scans.js';
+import { isFelt, scanPairs, type Contrast, type Loss } from './rule.js';
 import { someOf } from '../../model/wording.js';
-import { columnsIn } from '../expression-text.js';
-import { pairUp } from '../pairing.js';
-import { nameOfScan } from '../sources.js';
-import type { PlanReading } from '../work/plan-reading.js';
-import { columnsOfTerm, costOf, OVERHEAD } from '../work/sizing.js';
-import { isFelt, type Contrast, type Finding } from './finding.js';
 
 /** A lookup that finds no more rows than this has lost nothing that matters. */
 const HANDFUL = 10;
 /** A walk under a LIMIT soon meets a row of a filter that keeps this share. A range's rows may all lie at the far end. */
 const LOOSE = { equality: 0.05, range: 0.5 };
 
-const columnsOf = (terms: readonly string[], scan: PlanNode): string[] => [
+const columnsOf = (terms: readonly Expression[], scan: Operator): string[] => [
   ...new Set(terms.flatMap((term) => columnsOfTerm(term, scan).own)),
 ];
 
-const looksUp = (scan: PlanNode): boolean => scanFacts(scan).access.endsWith('lookup');
-const lookedUp = (scan: PlanNode): string[] => columnsOf(scanFacts(scan).lookup, scan);
+const looksUp = (scan: Operator): boolean => scanOf(scan).access.endsWith('lookup');
+const lookedUp = (scan: Operator): readonly string[] => scanOf(scan).lookedUp;
 const quoted = (columns: readonly string[]): string => someOf(columns.map((column) => `\`${column}\``));
 
-/** The scans of two plans that stand for each other. Those that find their rows in the same way come first. */
-export function scanPairs({ light, heavy }: Contrast): readonly (readonly [PlanNode, PlanNode])[] {
-  const stopping = new Set(
-    [light, heavy].flatMap((plan) => operatorsOfKind(plan.root, 'scan').filter((scan) => plan.demandOn(scan).stops)),
-  );
-  const way = (scan: PlanNode): string => [nameOfScan(scan), stopping.has(scan), ...lookedUp(scan).sort()].join('\n');
-  return pairUp(
-    operatorsOfKind(light.root, 'scan'),
-    operatorsOfKind(heavy.root, 'scan'),
-    (scan) => identityOf(scan) + stopping.has(scan),
-    (scan) => way(scan) + textOf(scan, 'alias'),
-    way,
-    (scan) => nameOfScan(scan) + textOf(scan, 'alias'),
-    nameOfScan,
-  ).pairs;
-}
-
 /** The looked-up columns that are now only tested, in the scan or above it. */
-function columnsLeftToFilters(was: PlanNode, is: PlanNode, heavy: PlanReading): string[] {
-  const constant = scanFacts(was).lookup.filter((term) => !columnsOfTerm(term, was).joins);
+function columnsLeftToFilters(was: Operator, is: Operator, heavy: PlanAnalysis): string[] {
+  const constant = scanOf(was).lookup.filter((term) => !columnsOfTerm(term, was).joins);
   const lost = columnsOf(constant, was).filter((column) => !lookedUp(is).includes(column));
   if (lost.length === 0) return [];
-  const hosts = scanFacts(is).lookup.length > 0 ? [is] : nodesOf(heavy.root);
-  const tested = hosts.flatMap((node) => ['filter', 'join-filter'].flatMap((key) => valuesOf(node, key)));
-  return lost.filter((column) => tested.some((term) => columnsIn(term).includes(column)));
+  const hosts = scanOf(is).lookup.length > 0 ? [is] : heavy.root.subtree;
+  const tested = hosts.flatMap((node) => node.expressions('filter', 'join-filter'));
+  return lost.filter((column) => tested.some((term) => term.names.includes(column)));
 }
 
-function isLooseWalk(was: PlanNode, is: PlanNode, { light, heavy }: Contrast): boolean {
+function isLooseWalk(was: Operator, is: Operator, { light, heavy }: Contrast): boolean {
   const kept = heavy.yieldOf(is).rows / (heavy.sizing.sizeOf(is) ?? Infinity);
-  const savesWork = light.workOf(was) > OVERHEAD && scanFacts(was).lookup.every(isEquality);
+  const savesWork = light.workOf(was) > OVERHEAD && scanOf(was).lookup.every(({ isEquality }) => isEquality);
   return kept >= LOOSE[savesWork ? 'equality' : 'range'];
 }
 
-function termLeftLookup(was: PlanNode, is: PlanNode, columns: string[], contrast: Contrast): Finding[] {
+function termLeftLookup(was: Operator, is: Operator, columns: string[], contrast: Contrast): Loss[] {
   const { light, heavy } = contrast;
-  const [table, names] = [nameOfScan(is), quoted(columns)];
-  const hasLookup = scanFacts(is).lookup.length > 0;
+  const [table, names] = [scanOf(is).name, quoted(columns)];
+  const hasLookup = scanOf(is).lookup.length > 0;
   if (!hasLookup && heavy.demandOn(is).stops) {
     if (isLooseWalk(was, is, contrast)) return [];
     const worse = `${table} is read in order until enough rows pass a filter, in place of an index lookup by ${names}`;
@@ -83,9 +63,9 @@ function termLeftLookup(was: PlanNode, is: PlanNode, columns: string[], contrast
 }
 
 /** What kept a scan from reading its whole table, and no longer does. */
-function lostBound(was: PlanNode, is: PlanNode, { light, heavy, edited }: Contrast): Finding | undefined {
-  const [before, after] = [scanFacts(was), scanFacts(is)];
-  const [table, asked] = [nameOfScan(is), light.demandOn(was)];
+function lostBound(was: Operator, is: Operator, { light, heavy, edited }: Contrast): Loss | undefined {
+  const [before, after] = [scanOf(was), scanOf(is)];
+  const [table, asked] = [scanOf(is).name, light.demandOn(was)];
   if (heavy.demandOn(is).stops) return undefined;
   if (looksUp(was) && !looksUp(is) && !asked.repeats) {
     const by = lookedUp(was).length > 0 ? ` by ${quoted(lookedUp(was))}` : '';
@@ -101,13 +81,13 @@ function lostBound(was: PlanNode, is: PlanNode, { light, heavy, edited }: Contra
   }
   if (edited || before.access !== 'index-walk' || after.access !== 'full-scan') return undefined;
   // A partial index needs no term for what it holds, and an engine that gives no costs may show no lookups either.
-  if (after.residual.length <= before.residual.length && costOf(was) !== undefined) return undefined;
+  if (after.filter.length <= before.filter.length && was.cost !== undefined) return undefined;
   const through = `read through ${someOf(before.indexes) || 'an index'}`;
   return { subject: 'lookup', worse: `${table} is no longer ${through}`, better: `${table} is now ${through}` };
 }
 
 /** Scans that read more of their table: a term that left an index lookup, a lost index, a lost early end. */
-export function lostLookups(contrast: Contrast): Finding[] {
+export function lostLookups(contrast: Contrast): Loss[] {
   const { light, heavy } = contrast;
   return scanPairs(contrast).flatMap(([was, is]) => {
     // One lookup in exchange for another is for the estimates to judge.

@@ -1,23 +1,19 @@
 import { groupBy } from '../../../src/base/collections.js';
-import type { PlanNode } from '../../../src/base/tree.js';
-import { textOf, valuesOf } from '../../model/plan-tree/nodes.js';
-import { operatorsOfKind, pruningOf } from '../../model/plan-tree/operator-facts.js';
+import type { Operator } from '../../analysis/operator.js';
+import { scanOf, wholeTableOf } from '../../analysis/scans.js';
+import { scanPairs, type Contrast, type Loss } from './rule.js';
 import { formatNumber, plural, someOf } from '../../model/wording.js';
-import { columnsIn } from '../expression-text.js';
-import { nameOfScan } from '../sources.js';
-import type { Contrast, Finding } from './finding.js';
-import { scanPairs } from './lookups.js';
 
 /** The partitions that a plan reads, by the table that they are part of. */
-function partitionsIn(root: PlanNode): Map<string, Set<string>> {
-  const scans = operatorsOfKind(root, 'scan').filter((scan) => 'part-of' in scan.attributes);
-  const byTable = groupBy(scans, (scan) => valuesOf(scan, 'part-of').at(-1) ?? '');
-  return new Map([...byTable].map(([table, parts]) => [table, new Set(parts.map((scan) => textOf(scan, 'table')))]));
+function partitionsIn(root: Operator): Map<string, Set<string>> {
+  const scans = root.all('scan').filter((scan) => scan.has('part-of'));
+  const byTable = groupBy(scans, wholeTableOf);
+  return new Map([...byTable].map(([table, parts]) => [table, new Set(parts.map((scan) => scan.label('table')))]));
 }
 
-function morePartitions({ light, heavy, isInBoth }: Contrast): Finding[] {
+function morePartitions({ light, heavy, isInBoth }: Contrast): Loss[] {
   const before = partitionsIn(light.root);
-  return [...partitionsIn(heavy.root)].flatMap(([table, is]): Finding[] => {
+  return [...partitionsIn(heavy.root)].flatMap(([table, is]): Loss[] => {
     const was = before.get(table);
     if (!was || is.size <= was.size) return [];
     // A partition that did not exist was not pruned either.
@@ -28,12 +24,8 @@ function morePartitions({ light, heavy, isInBoth }: Contrast): Finding[] {
   });
 }
 
-/** Spark adds a test for NULL to whatever else it knows of a column, and leaves `true` where it gave up pruning. */
-const pruningColumns = (terms: readonly string[]): string[] =>
-  terms.filter((term) => !/^isnotnull\(/.test(term)).flatMap(columnsIn);
-
-function moreFiles(was: PlanNode, is: PlanNode): Finding[] {
-  const [before, after, name] = [pruningOf(was), pruningOf(is), nameOfScan(is)];
+function moreFiles(was: Operator, is: Operator): Loss[] {
+  const [before, after, name] = [scanOf(was), scanOf(is), scanOf(is).name];
   if (before.files) {
     const { read, total } = after.files ?? { read: before.files.total, total: before.files.total };
     if (read <= before.files.read || total - read >= before.files.total - before.files.read) return [];
@@ -42,14 +34,14 @@ function moreFiles(was: PlanNode, is: PlanNode): Finding[] {
     const [worse, better] = [words(read, total, before.files.read), words(before.files.read, before.files.total, read)];
     return [{ subject: 'pruning', worse, better }];
   }
-  const kept = pruningColumns(after.terms);
-  const lost = [...new Set(pruningColumns(before.terms))].filter((column) => !kept.includes(column));
-  if (lost.length === 0 || kept.length >= pruningColumns(before.terms).length) return [];
+  const kept = after.prunedBy;
+  const lost = [...new Set(before.prunedBy)].filter((column) => !kept.includes(column));
+  if (lost.length === 0 || kept.length >= before.prunedBy.length) return [];
   const words = (how: string): string => `the partitions of ${name} are ${how} pruned by ${someOf(lost.slice(0, 1))}`;
   return [{ subject: 'pruning', worse: words('no longer'), better: words('now') }];
 }
 
-export const lostPruning = (contrast: Contrast): Finding[] => [
+export const lostPruning = (contrast: Contrast): Loss[] => [
   ...morePartitions(contrast),
   ...scanPairs(contrast).flatMap((pair) => moreFiles(...pair)),
 ];

@@ -1,6 +1,5 @@
 import manifest from '../../../package.json' with { type: 'json' };
 import { uniqueBy } from '../../../src/base/collections.js';
-import { InputError } from '../../../src/base/errors.js';
 import type { PlanNode } from '../../../src/base/tree.js';
 import type { Catalog } from '../../../src/catalog/catalog.js';
 import { explainQuery } from '../../../src/explain/explain-query.js';

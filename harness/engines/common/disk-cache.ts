@@ -53,7 +53,7 @@ export class DiskCache<Value> {
     );
     const files = found.flatMap((file) => (file.status === 'fulfilled' ? file.value : []));
     let bytes = 0;
-    for (const { name, size, mtimeMs } of files.sort((a, b) => b.mtimeMs - a.mtimeMs)) {
+    for (const { name, size } of files.sort((a, b) => b.mtimeMs - a.mtimeMs)) {
       if (isAbandoned(name) || (bytes += size) > this.mostBytes) await rm(join(this.folder, name), { force: true });
     }
   }

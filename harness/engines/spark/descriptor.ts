@@ -1,7 +1,9 @@
+import { SPARK_PLANS } from '../../model/conventions/spark.js';
 import type { EngineDescriptor } from '../descriptor.js';
 
 export const spark: EngineDescriptor<'spark'> = {
   name: 'spark',
+  conventions: SPARK_PLANS,
   open: async (config, settings) => (await import('./spark-engine.js')).openSpark(config, settings),
   starter: {
     dialect: 'spark',

@@ -1,4 +1,4 @@
-import { totalWork } from '../../drift/work/measured.js';
+import { totalWork } from '../../analysis/measured-work.js';
 import { WORK_KEYS, WORK_LABELS } from '../../golden/print-golden.js';
 import type { CaseImpact, Effect, ImpactReport, RuleImpact } from '../../impact/impact-report.js';
 import type { Work } from '../../model/engine.js';

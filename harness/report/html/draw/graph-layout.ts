@@ -1,7 +1,7 @@
 import { groupBy } from '../../../../src/base/collections.js';
 import type { PlanNode } from '../../../../src/base/tree.js';
 import { definitionsIn, nodesOf, textOf } from '../../../model/plan-tree/nodes.js';
-import { operatorsOfKind } from '../../../model/plan-tree/operator-facts.js';
+import { kindOf } from '../../../analysis/operator.js';
 
 /** A place on the grid. A column may be a half, for an operator that sits between its inputs. */
 export interface Box {
@@ -26,7 +26,9 @@ export interface Layout {
 function homesIn(root: PlanNode, shown: ReadonlySet<PlanNode>): Map<PlanNode, PlanNode> {
   const parents = new Map(nodesOf(root).flatMap((node) => node.children.map((child) => [child, node] as const)));
   const readers = groupBy(
-    operatorsOfKind(root, 'reader').filter((reader) => shown.has(reader)),
+    nodesOf(root)
+      .filter((node) => kindOf(node) === 'reader')
+      .filter((reader) => shown.has(reader)),
     (reader) => textOf(reader, 'reads'),
   );
   const definitions = new Set([...definitionsIn(root).values()].filter((node) => shown.has(node)));

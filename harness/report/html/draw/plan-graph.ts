@@ -1,5 +1,5 @@
 import type { PlanNode } from '../../../../src/base/tree.js';
-import { withoutQualifiers, withoutType } from '../../../drift/expression-text.js';
+import { Expression } from '../../../analysis/expression.js';
 import { printNode } from '../../../golden/tree-text.js';
 import { nodesOf, sourceOf, textOf, valuesOf } from '../../../model/plan-tree/nodes.js';
 import { formatNumber, plural, shorten } from '../../../model/wording.js';
@@ -26,7 +26,13 @@ const top = (box: Box): number => MARGIN + box.row * ROW;
 function captionOf(node: PlanNode): string {
   const name = textOf(node, 'defines') || sourceOf(node) || textOf(node, 'type');
   const items = ['filter', 'keys', 'calls', 'count', 'name', 'columns'].flatMap((key) => valuesOf(node, key));
-  return name || withoutQualifiers(items.slice(0, 4).map(withoutType).join(', '));
+  return (
+    name ||
+    items
+      .slice(0, 4)
+      .map((item) => new Expression(item).untyped.bare)
+      .join(', ')
+  );
 }
 
 const isShared = ({ attributes }: PlanNode): boolean => 'defines' in attributes || 'reads' in attributes;

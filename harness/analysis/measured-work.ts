@@ -1,5 +1,5 @@
-import { sum } from '../../../src/base/collections.js';
-import type { Work } from '../../model/engine.js';
+import { sum } from '../../src/base/collections.js';
+import type { Work } from '../model/engine.js';
 
 /** What one of each count costs, where looking at a row costs 1. A row that is only handed on costs least. */
 const PRICES: Readonly<Record<keyof Work, number>> = {

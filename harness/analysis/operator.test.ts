@@ -1,8 +1,11 @@
 import { expect, test } from 'vitest';
-import { parseTree } from '../../golden/parse-golden.js';
-import { isCrossProduct, joinFacts, operatorKind, runsOnceARow, scanFacts } from './operator-facts.js';
+import { parseTree } from '../golden/parse-golden.js';
+import { runsOnceARow } from './flow.js';
+import { isCrossProduct, joinOf } from './joins.js';
+import { readPlan } from './read-plan.js';
+import { scanOf } from './scans.js';
 
-const tree = (...lines: string[]) => parseTree(lines);
+const tree = (...lines: string[]) => readPlan(parseTree(lines));
 
 test.each([
   ['Gather Merge', 'other'],
@@ -12,7 +15,7 @@ test.each([
   ['GroupScan table=t', 'scan'],
   ['Sort kind=quick', 'sort'],
 ])('%s is of the kind %s', (line, kind) => {
-  expect(operatorKind(tree(line))).toBe(kind);
+  expect(tree(line).kind).toBe(kind);
 });
 
 test.each([
@@ -33,16 +36,20 @@ test.each([
   [['Seq Scan table=t', '  Result subplan=SubPlan 1', '    Index Scan table=u index=i lookup=[a = 1]'], 'full-scan'],
   [['Fetch table=t access=range-lookup'], 'range-lookup'],
 ])('the access path of %j is %s', (lines, access) => {
-  expect(scanFacts(tree(...lines)).access).toBe(access);
+  expect(scanOf(tree(...lines)).access).toBe(access);
 });
 
 test('a hash join has keys, a residual and a build side', () => {
   const sides = ['  Scan table=a', '  Scan table=b'];
   const join = tree('Hash Join condition=[a.x = b.x, a.y < b.y] join-filter=[a.z = b.z]', ...sides);
-  expect(joinFacts(join)).toMatchObject({ method: 'hash', keys: ['a.x = b.x'], residual: ['a.y < b.y', 'a.z = b.z'] });
-  expect(joinFacts(join).build?.attributes.table).toBe('b');
-  expect(joinFacts(tree('BroadcastHashJoin build=left', ...sides)).build?.attributes.table).toBe('a');
-  expect(joinFacts(tree('Nested Loop condition=[a.x = b.x]', ...sides)).keys).toEqual([]);
+  expect(joinOf(join)).toMatchObject({
+    method: 'hash',
+    keys: [{ text: 'a.x = b.x' }],
+    filter: [{ text: 'a.y < b.y' }, { text: 'a.z = b.z' }],
+  });
+  expect(joinOf(join).build?.source).toBe('b');
+  expect(joinOf(tree('BroadcastHashJoin build=left', ...sides)).build?.source).toBe('a');
+  expect(joinOf(tree('Nested Loop condition=[a.x = b.x]', ...sides)).keys).toEqual([]);
 });
 
 test.each([
@@ -56,5 +63,5 @@ test.each([
   [['Apply', '  Scan table=a', '  Scan table=b runs=per-row'], true],
 ])('in %j, the last child runs once a row: %s', (lines, perRow) => {
   const parent = tree(...lines);
-  expect(runsOnceARow(parent.children.at(-1)!, parent)).toBe(perRow);
+  expect(runsOnceARow(parent.children.at(-1)!)).toBe(perRow);
 });

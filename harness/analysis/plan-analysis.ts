@@ -1,0 +1,53 @@
+import { sum } from '../../src/base/collections.js';
+import { demandsUnder, WHOLE, type Demand } from './demand.js';
+import { PRICES } from './numbers.js';
+import type { Operator } from './operator.js';
+import { scanOf } from './scans.js';
+import { Sizing, type TableKnowledge } from './sizing.js';
+import { workOfRun } from './work.js';
+import { yieldsUnder, type Yield } from './yields.js';
+
+/** All that is known of one plan: what each operator does, how often it runs, and the rows that it examines and yields. */
+export class PlanAnalysis {
+  /** Parents first. */
+  readonly operators: readonly Operator[];
+  readonly sizing: Sizing;
+  readonly yieldOf: (operator: Operator) => Yield;
+  /** In rows read. It is only as good as the engine's estimates of rows. */
+  readonly work: number;
+  private readonly demands: ReadonlyMap<Operator, Demand>;
+
+  constructor(
+    readonly root: Operator,
+    tables: TableKnowledge = {},
+  ) {
+    this.operators = root.subtree;
+    this.sizing = new Sizing(root, tables);
+    this.yieldOf = yieldsUnder(this.sizing);
+    this.demands = demandsUnder(root, this);
+    this.work = this.workBelow(root) + PRICES.result * this.yieldOf(root).rows;
+  }
+
+  demandOn(operator: Operator): Demand {
+    return this.demands.get(operator) ?? WHOLE;
+  }
+
+  /** Of an operator alone, in all its runs. */
+  workOf(operator: Operator): number {
+    return this.demandOn(operator).runs * workOfRun(operator, this);
+  }
+
+  workBelow(operator: Operator): number {
+    return sum(operator.subtree.map((below) => this.workOf(below)));
+  }
+
+  /** The rows for which an operator evaluates its expressions, and so its subqueries. */
+  rowsThrough(operator: Operator): Yield {
+    const [input] = operator.inputs;
+    if (operator.kind !== 'scan') return this.yieldOf(input && operator.kind !== 'join' ? input : operator);
+    const { access, filter } = scanOf(operator);
+    const { rows, few } = this.yieldOf(operator);
+    if (filter.every(({ subplans }) => subplans.length === 0)) return { rows, few };
+    return { rows: this.sizing.examinedBy(operator), few: few && access !== 'full-scan' };
+  }
+}
