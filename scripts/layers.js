@@ -18,6 +18,7 @@ const LAYERS = [
   'harness/engines harness/golden harness/policy',
   'harness/drift harness/findings',
   'harness/session',
+  'harness/advice',
   'harness/gate harness/verify harness/impact harness/datagen harness/init harness/capture',
   'harness/fuzz harness/diff',
   'harness/report',
@@ -25,7 +26,7 @@ const LAYERS = [
 ].map((layer) => layer.split(' '));
 
 /** These work for any engine, so they take nothing from the optimizer but src/base. */
-const NEUTRAL = /^harness\/(analysis|findings|golden|policy|drift|session|gate|impact|report)$/;
+const NEUTRAL = /^harness\/(analysis|findings|advice|golden|policy|drift|session|gate|impact|report)$/;
 
 /** What lies in one engine's folder, and those who may know it. The others go by its descriptor. */
 const ONE_ENGINE = /^harness\/engines\/(?!common\/)[^/]+\//;

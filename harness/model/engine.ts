@@ -2,6 +2,7 @@ import { PlanlockError } from '../../src/base/errors.js';
 import type { PlanNode } from '../../src/base/tree.js';
 import type { Latitude } from '../../src/evaluate/latitude.js';
 import type { RuleState } from '../../src/optimizer/rule.js';
+import type { Advisor } from './advisor.js';
 import type { Case } from './case.js';
 
 export interface RuleInfo {
@@ -29,6 +30,7 @@ export interface Engine {
   readonly notes?: readonly string[];
   /** Whether a case may start before the last has ended, so that one is read and judged while the engine plans the next. */
   readonly overlapsCases?: boolean;
+  readonly advisor?: Advisor;
   /** Every name that its evaluation counts can hold. Absent when the engine cannot list them. */
   countedNames?(): ReadonlySet<string>;
   /** Plans with exactly these rules on. The required ones are always among them. */
@@ -78,6 +80,8 @@ export interface InputDigests {
   readonly objects?: Readonly<Record<string, string>>;
   /** The rows of each table that the plan scans, where the planner has a real or assumed size. Empty ones are left out. */
   readonly sizes?: Readonly<Record<string, number>>;
+  /** Some of those sizes are assumed, and so are the frequencies of those tables' values. */
+  readonly isAssumed?: boolean;
 }
 
 export interface Trace {

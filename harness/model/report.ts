@@ -2,6 +2,7 @@ import type { Position } from '../../src/base/source.js';
 import type { PlanNode } from '../../src/base/tree.js';
 import type { Drift } from './drift.js';
 import type { Counts, IntegrityFailure, TextRow } from './engine.js';
+import type { FailOn, Finding } from './finding.js';
 import type { Golden } from './golden.js';
 
 export type ExitCode = 0 | 1 | 2;
@@ -34,7 +35,9 @@ export interface CaseResult {
   readonly fired?: Readonly<Record<string, number>>;
   readonly counts?: Counts;
   readonly drift?: Drift;
-  /** The drift is milder than `--fail-on`, so it does not fail the gate. */
+  /** Those that the stored golden's plan does not show. After `update`, those that it has just accepted. */
+  readonly findings?: readonly Finding[];
+  /** The drift, or the lack of a golden, is milder than `--fail-on`, so it does not fail the gate. */
   readonly tolerated?: boolean;
   readonly integrity?: IntegrityFailure;
   /** The stored golden and the one computed now. Kept only where they differ, or for a report that shows every plan. */
@@ -62,6 +65,8 @@ export interface Report {
   readonly orphans: readonly string[];
   /** The orphans that `update --prune` deleted. */
   readonly pruned?: readonly string[];
+  /** Absent means that all drift fails. With `harm`, orphans do not. */
+  readonly failOn?: FailOn;
   /** What holds for the whole run, such as that the engine gives no counts. */
   readonly notes: readonly string[];
   /** The words of the command that accepts this run's drift, to which case ids may be added. */

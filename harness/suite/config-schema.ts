@@ -1,4 +1,5 @@
 import * as v from 'valibot';
+import { SEVERITIES } from '../model/drift.js';
 import { engineSchema } from './engine-settings.js';
 import { policiesSchema } from './policy-schema.js';
 import { count, field, names, text } from './yaml/fields.js';
@@ -54,6 +55,7 @@ const encoding = v.pipe(
 
 export const configSchema = v.strictObject({
   engine: v.optional(engineSchema),
+  'fail-on': field(v.picklist([...SEVERITIES, 'harm']), 'What fails "check". The default is all drift.'),
   dialect: field(v.picklist(['postgres', 'spark', 'mysql']), 'The SQL of the queries. The default is postgres.'),
   schema: field(v.union([text, names]), 'DDL: a file, a folder of migrations applied in name order, or a list.'),
   data: field(text, 'A folder of <table>.csv, .tsv, .csv.gz or .parquet. Without it, only plans are checked.'),

@@ -1,6 +1,7 @@
 import type { DocumentPath, Span } from '../../src/base/source.js';
 import type { Dialect } from '../../src/catalog/catalog.js';
 import type { Policies } from '../model/case.js';
+import type { FailOn } from '../model/finding.js';
 import type { EngineSettings } from './engine-settings.js';
 import type { Reading } from './read-source.js';
 
@@ -18,6 +19,7 @@ export interface Config extends Reading {
   readonly cwd: string;
   readonly warn?: (message: string) => void;
   readonly engine: EngineSettings;
+  readonly failOn?: FailOn;
   readonly dialect: Dialect;
   /** Files in the order in which they apply. */
   readonly schema: readonly string[];

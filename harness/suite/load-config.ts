@@ -126,6 +126,7 @@ function configFrom(path: string, source: Source, options: ConfigOptions): Confi
     encoding: written.encoding,
     warn: warningOnce(options),
     engine: resolveEnginePaths(written.engine ?? engineNamed(options.engine ?? DEFAULT_ENGINE), folder),
+    failOn: written['fail-on'],
     dialect: written.dialect ?? 'postgres',
     ...schemaFiles(written, document, folder, cwd),
     data: written.data && pathFrom(folder, written.data),

@@ -89,7 +89,8 @@ export class PostgresPlanner {
         return rows === undefined ? [] : [[table, rows] as const];
       });
     const digests = await this.digester.digestsFor(text);
-    return { ...digests, settings: this.catalog.settings, sizes: Object.fromEntries(sizes) };
+    const isAssumed = sizes.some(([table]) => this.target.assumed?.includes(table));
+    return { ...digests, settings: this.catalog.settings, sizes: Object.fromEntries(sizes), isAssumed };
   }
 
   private async evaluate({ query, unsteady }: PlannedCase, switches: Settings): Promise<Evaluation> {

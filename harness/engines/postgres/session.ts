@@ -13,6 +13,8 @@ export interface TextResult {
 export interface PostgresSession extends Stoppable {
   /** Runs one statement, by the extended protocol, which refuses several. Throws `PostgresError` or `EngineError`. */
   query(sql: string, parameters?: TextRow): Promise<TextResult>;
+  /** Makes the file of a table or index look this large to the planner. Absent where that cannot be done. */
+  growRelation?(path: string, bytes: number): Promise<void>;
 }
 
 /** One on a database that planlock made, and so may fill. */

@@ -27,7 +27,10 @@ export interface Target {
   readonly notes: readonly string[];
   /** Where the cases run, if that is not where they are planned. */
   readonly rows?: Pick<Supervised<PostgresSession>, 'use'>;
+  /** Else planlock made the database, and may change it. */
   readonly holdsUsersRows?: boolean;
+  /** The tables that have an assumed size. */
+  readonly assumed?: readonly string[];
   /** Why no case can be run. */
   readonly obstacle?: string;
   warningsFor(tree: PlanNode): string[];
@@ -94,6 +97,7 @@ async function embeddedTarget(config: Config, settings: PostgresSettings): Promi
   return {
     database,
     rows: real,
+    assumed: facts.assumed,
     notes: facts.needsCollation
       ? [
           'The statistics are from a database whose collation is not en-US, so text is planned wrongly. Capture them again, or set "collation".',

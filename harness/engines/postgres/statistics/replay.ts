@@ -1,7 +1,14 @@
 import { EngineError } from '../../../model/engine.js';
 import type { EmbeddedPostgres } from '../embedded.js';
 import { PLANNER_SETTING } from '../postgres-catalog.js';
-import { applySettings, PostgresError, selectObjects, shortName, USER_SCHEMA } from '../session.js';
+import {
+  applySettings,
+  PostgresError,
+  selectObjects,
+  shortName,
+  USER_SCHEMA,
+  type PostgresSession,
+} from '../session.js';
 import { extendedFigures } from './extended.js';
 import { withStandInValue } from './stand-in-value.js';
 import { COLUMN_FIGURES, EXTENDED_FIGURES, type RelationStatistics, type Statistics } from './statistics-file.js';
@@ -42,7 +49,7 @@ const argumentsOf = (figures: Readonly<Record<string, string>>, types: Readonly<
   Object.entries(types).flatMap(([name, type]) => (figures[name] === undefined ? [] : [[name, figures[name], type]]));
 
 /** Calls one of PostgreSQL's pg_restore_…_stats functions, and says whether it took everything. */
-async function restore(pg: EmbeddedPostgres, what: string, relation: Relation, rest: Argument[]): Promise<boolean> {
+async function restore(pg: PostgresSession, what: string, relation: Relation, rest: Argument[]): Promise<boolean> {
   const all: Argument[] = [['schemaname', relation.schema, 'text'], ['relname', relation.name, 'text'], ...rest];
   const list = all.map(([name, , type], index) => `'${name}', $${index + 1}::${type}`).join(', ');
   try {
@@ -55,10 +62,10 @@ async function restore(pg: EmbeddedPostgres, what: string, relation: Relation, r
 }
 
 /** The planner takes a relation's size from its file, and scales the row count by it. */
-async function setPages(pg: EmbeddedPostgres, { schema, name, file }: Relation, pages: number): Promise<void> {
+async function setPages(pg: PostgresSession, { schema, name, file }: Relation, pages: number): Promise<void> {
   if (file === null) return;
   const bytes = pages * PAGE_BYTES;
-  await pg.growRelation(file, bytes);
+  await pg.growRelation?.(file, bytes);
   const size = `select pg_relation_size(format('%I.%I', $1::text, $2::text))`;
   if (Number((await pg.query(size, [schema, name])).rows[0]?.[0]) >= bytes) return;
   throw new EngineError(`this version of PGlite cannot give ${name} the size that the statistics state`);
@@ -66,7 +73,7 @@ async function setPages(pg: EmbeddedPostgres, { schema, name, file }: Relation, 
 
 /** Gives the names of the columns and statistics objects whose figures did not fit. */
 async function replayRelation(
-  pg: EmbeddedPostgres,
+  pg: PostgresSession,
   relation: Relation,
   captured: RelationStatistics,
 ): Promise<string[]> {
@@ -129,7 +136,7 @@ export async function replayServer(pg: EmbeddedPostgres, { settings, captured }:
  * `complete` says that they are meant to cover every table.
  */
 export async function replayRelations(
-  pg: EmbeddedPostgres,
+  pg: PostgresSession,
   statistics: readonly RelationStatistics[],
   complete: boolean,
 ): Promise<Record<string, string>> {
@@ -150,6 +157,14 @@ export async function replayRelations(
     }
   }
   return Object.fromEntries(warnings);
+}
+
+/** Gives one index, which was just made, its size and the figures of its expressions. It works inside a transaction. */
+export async function replayIndex(pg: PostgresSession, index: RelationStatistics): Promise<void> {
+  const only = `${RELATIONS} and (n.nspname, c.relname) = ($1, $2)`;
+  for (const relation of await selectObjects<Relation>(pg, only, [index.schema, index.name])) {
+    await replayRelation(pg, relation, index);
+  }
 }
 
 const UNSORTED_HISTOGRAMS = `
