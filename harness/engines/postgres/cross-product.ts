@@ -1,7 +1,7 @@
 import { tokenize } from '../../../src/sql/scanner.js';
 import { conjunctsOf } from '../common/plan-text.js';
-import { quoteName } from '../common/quote.js';
-import { explainNodes, textsOf, type ExplainNode } from './explain-output.js';
+import { explainNodes, textsOf, unnumbered, type ExplainNode } from './explain-output.js';
+import { contentOf } from './sql-words.js';
 
 const CONDITIONS = ['Filter', 'Index Cond', 'TID Cond', 'Join Filter', 'Hash Cond', 'Merge Cond', 'One-Time Filter'];
 const EXPRESSIONS = [...CONDITIONS, 'Output', 'Function Call', 'Table Function Call', 'Cache Key', 'Order By'];
@@ -9,11 +9,19 @@ const EXPRESSIONS = [...CONDITIONS, 'Output', 'Function Call', 'Table Function C
 const allTexts = (root: ExplainNode, properties: readonly string[]): string[] =>
   explainNodes(root).flatMap((node) => textsOf(node, ...properties));
 
-function readsFrom(inner: ExplainNode, outer: ExplainNode): boolean {
-  const aliases = new Set(allTexts(outer, ['Alias']).flatMap((alias) => [alias, quoteName(alias)]));
-  return allTexts(inner, EXPRESSIONS).some((expression) =>
-    tokenize(expression, 'postgres').some(({ text, end }) => aliases.has(text) && expression[end] === '.'),
+const qualifiersIn = (expression: string): string[] =>
+  tokenize(expression, 'postgres').flatMap((token) =>
+    expression[token.end] === '.' ? [token.kind === 'quoted' ? contentOf(token) : token.text] : [],
   );
+
+/** Above an Append, a column goes by its table's alias. No scan has that one: each partition's adds a number to it. */
+function readsFrom(inner: ExplainNode, outer: ExplainNode): boolean {
+  const [own, aliases] = [new Set(allTexts(inner, ['Alias'])), new Set(allTexts(outer, ['Alias']))];
+  const appends = explainNodes(outer).filter((node) => node['Node Type'].endsWith('Append'));
+  const appended = new Set(appends.flatMap((append) => allTexts(append, ['Alias'])).map(unnumbered));
+  return allTexts(inner, EXPRESSIONS)
+    .flatMap(qualifiersIn)
+    .some((name) => aliases.has(name) || (!own.has(name) && (appended.has(name) || appended.has(unnumbered(name)))));
 }
 
 /** The values that some column is held equal to. */

@@ -55,3 +55,6 @@ export function tableOf(node: ExplainNode): string | undefined {
   const relation = textOf(node, 'Relation Name');
   return relation && shortName(textOf(node, 'Schema') ?? 'public', relation);
 }
+
+/** EXPLAIN numbers an alias that it has used already. */
+export const unnumbered = (alias: string): string => alias.replace(/_\d+$/, '');

@@ -37,6 +37,9 @@ const KEYS_TO_TABLE = `
 /** The trigger is not bound by the case's role, and it locks the rows that it finds, so it reads the table. */
 const AS_THE_TRIGGER: Settings = { role: 'none', enable_indexonlyscan: false };
 
+/** Past this many, a table whose keys were shown already does not get them again. */
+const MOST_LOOKUPS = 200;
+
 const withoutOutput = (node: ExplainNode): ExplainNode => ({
   ...node,
   Output: [],
@@ -54,6 +57,9 @@ export class ForeignKeyLookups {
   /** The text of each, since the plan depends on their tables too. */
   readonly queries: string[] = [];
   readonly warnings: string[] = [];
+  private readonly keys = new Map<string, readonly ForeignKey[]>();
+  private readonly plans = new Map<ForeignKey, ExplainNode | undefined>();
+  private shown = 0;
 
   constructor(
     private readonly explainer: Explainer,
@@ -65,21 +71,25 @@ export class ForeignKeyLookups {
     for (const child of node.Plans ?? []) children.push(await this.addedTo(child));
     if (isWrite(node) && (node.Operation === 'Delete' || (node.Operation === 'Merge' && hasDeleteAction(this.sql)))) {
       const [schema = '', table = ''] = ['Schema', 'Relation Name'].map((name) => textOf(node, name));
-      children.push(...(await this.lookupsFor(schema, table, new Set())));
+      children.push(...(await this.lookupsFor(schema, table, [])));
     }
     return { ...node, Plans: children };
   }
 
-  /** A cascade deletes in its turn. Each table's keys are shown once, however many ways lead to it. */
-  private async lookupsFor(schema: string, table: string, seen: Set<string>): Promise<ExplainNode[]> {
+  /** A cascade deletes in its turn, so a table's keys are shown under each way that leads to it. */
+  private async lookupsFor(schema: string, table: string, path: readonly string[]): Promise<ExplainNode[]> {
     const place = JSON.stringify([schema, table]);
-    if (seen.has(place)) return [];
-    seen.add(place);
+    if (path.includes(place) || (this.keys.has(place) && this.shown >= MOST_LOOKUPS)) return [];
+    const keys =
+      this.keys.get(place) ?? (await selectObjects<ForeignKey>(this.explainer.session, KEYS_TO_TABLE, [schema, table]));
+    this.keys.set(place, keys);
     const lookups: ExplainNode[] = [];
-    for (const key of await selectObjects<ForeignKey>(this.explainer.session, KEYS_TO_TABLE, [schema, table])) {
-      const plan = await this.explain(key);
+    for (const key of keys) {
+      if (!this.plans.has(key)) this.plans.set(key, await this.explain(key));
+      const plan = this.plans.get(key);
       if (!plan) continue;
-      const further = key.action === 'cascade' ? await this.lookupsFor(key.schema, key.table, seen) : [];
+      this.shown++;
+      const further = key.action === 'cascade' ? await this.lookupsFor(key.schema, key.table, [...path, place]) : [];
       const Plans = [...(plan.Plans ?? []), ...further];
       lookups.push({ ...plan, 'Subplan Name': `Foreign Key ${key.name}`, 'On Delete': key.action, Plans });
     }

@@ -6,6 +6,7 @@ import { withNumberedParameters, withNumbersAsText } from '../common/parameters.
 import { explainCase, type Explainer } from './explain-case.js';
 import { explainNodes, isWrite, type ExplainNode } from './explain-output.js';
 import { ForeignKeyLookups } from './foreign-keys.js';
+import { withLimits } from './limits.js';
 import { undone } from './read-only.js';
 import type { PostgresQuery } from './send-case.js';
 import { unsteadinessOf, type Unsteadiness } from './unsteady.js';
@@ -71,7 +72,7 @@ export async function planCase(explainer: Explainer, testCase: Case, alwaysGener
   const { query, plan, unsteady, whyNotRun } = await explained(explainer, testCase, alwaysGeneric);
   const nodes = explainNodes(plan);
   const lookups = new ForeignKeyLookups(explainer, query.sql.text);
-  const whole = await lookups.addedTo(plan);
+  const whole = await lookups.addedTo(withLimits(plan, query.sql.text));
   const locks = nodes.some((node) => node['Node Type'] === 'LockRows') ? ONLY_PLANNED.lock : undefined;
   return {
     query,

@@ -105,7 +105,10 @@ function sourceAttributes(fields: Fields, ancestorsOf: Ancestors): Attributes {
     provider: fields.text('Custom Plan Provider'),
     remote: [...fields.texts('Remote SQL'), ...targets.flatMap((target) => textsOf(target, 'Remote SQL'))].join('; '),
     lookup: fields.conditions('Index Cond', 'TID Cond'),
-    recheck: fields.conditions('Recheck Cond').filter((term) => !lookupsBelow(node).includes(term)),
+    recheck: fields
+      .conditions('Recheck Cond')
+      .filter((term) => !lookupsBelow(node).includes(term))
+      .sort(),
   };
 }
 
