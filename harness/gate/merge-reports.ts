@@ -1,6 +1,6 @@
 import { groupBy } from '../../src/base/collections.js';
 import { InputError } from '../../src/base/errors.js';
-import { exitCodeOf, type ExitCode, type Report } from '../model/report.js';
+import { exitCodeOf, type CaseResult, type ExitCode, type Report } from '../model/report.js';
 import { arrange } from '../session/results.js';
 import { SHARD_PARTS } from '../session/shard-digest.js';
 
@@ -17,6 +17,7 @@ const MUST_AGREE: Readonly<Record<string, (report: Report) => string | number>> 
   'the engine': ({ engine }) => `${engine.name} ${engine.version}`,
   'the number of shards': (report) => shardIn(report).count,
   ...SHARD_PARTS,
+  '--fail-on': ({ failOn }) => failOn ?? 'none',
 };
 
 function checkSameRun(first: ReportFile, other: ReportFile): void {
@@ -39,6 +40,12 @@ function checkEachShardOnce(files: readonly ReportFile[], count: number): void {
   throw new InputError(missing.length === 1 ? `shard ${names} is missing.` : `shards ${names} are missing.`);
 }
 
+/** One shard may well hold only new cases. If all do, nothing was held to a golden, and that is not tolerated. */
+function unlessNoneHasGolden(cases: readonly CaseResult[]): readonly CaseResult[] {
+  const hasNone = cases.every(({ status }) => status === 'missing' || status === 'skipped');
+  return hasNone ? cases.map((result) => ({ ...result, tolerated: undefined })) : cases;
+}
+
 /** The report that one run over all the shards would have given. */
 export function mergeReports(files: readonly ReportFile[]): Report {
   const [first] = files;
@@ -46,7 +53,8 @@ export function mergeReports(files: readonly ReportFile[]): Report {
   for (const other of files) checkSameRun(first, other);
   checkEachShardOnce(files, shardIn(first.report).count);
   const reports = files.map(({ report }) => report);
-  const cases = arrange(reports.flatMap((report) => report.cases));
+  const results = reports.flatMap((report) => report.cases);
+  const cases = arrange(first.report.shard ? unlessNoneHasGolden(results) : results);
   if (cases.length === 0) throw new InputError('the reports hold no case.');
   const busy = reports.filter((report) => report.cases.length > 0);
   const notes = new Set(busy.flatMap((report) => report.notes));

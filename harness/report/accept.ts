@@ -4,6 +4,13 @@ import { idsOf } from './names.js';
 
 const MOST_NAMED_CASES = 6;
 
+/** A run that passes under `--fail-on harm` has nothing to accept, but leaves goldens that are out of date. */
+export const isTolerating = ({ failOn, exitCode, cases, orphans }: Report): boolean =>
+  failOn === 'harm' && exitCode === 0 && (orphans.length > 0 || cases.some(({ tolerated }) => tolerated));
+
+export const acceptLabel = (report: Report): string =>
+  isTolerating(report) ? 'To bring the goldens up to date' : 'To accept';
+
 export function acceptCommand({ accept }: Pick<Report, 'accept'>, ids: readonly string[]): string | undefined {
   return accept && commandLine([...accept, ...(ids.some((id) => id.startsWith('-')) ? ['--'] : []), ...ids]);
 }

@@ -1,14 +1,8 @@
 import { describe, expect, it } from 'vitest';
-import type { CaseResult, Report } from '../model/report.js';
+import type { CaseResult } from '../model/report.js';
 import { readJsonReport } from './read-json.js';
-import { renderReport, type Format } from './render.js';
-import { drifted, reportOf } from './testing/reports.js';
-
-/** What a reader sees: of the page, neither its script nor its tags. */
-async function shown(report: Report, format: Format, verbose = false): Promise<string> {
-  const printed = await renderReport(report, format, { color: false, verbose });
-  return format === 'html' ? printed.replace(/<(script|style)[^]*?<\/\1>|<[^>]*>/g, '') : printed;
-}
+import { renderReport } from './render.js';
+import { drifted, reportOf, shown } from './testing/reports.js';
 
 const otherLimit = (id: string): Promise<CaseResult> => drifted(id, 'Limit count=1', 'Limit count=2');
 const passed: CaseResult = { id: 'fine', variant: 'on', status: 'pass' };

@@ -6,8 +6,9 @@ import { shorten, someOf } from '../model/wording.js';
 import { acceptLine, detailsOf } from './case-text.js';
 import { firstOf } from './detail.js';
 import { inWrittenOrder } from './direction.js';
+import { failingFirst, hasFindings } from './findings.js';
 import { andMore, remarksOn, titleOf, titlesOf } from './names.js';
-import { oneSidedTitles, outlineOf } from './outline.js';
+import { lastLineOf, oneSidedTitles, outlineOf } from './outline.js';
 import { checkedNothing, wordsFor } from './verdict.js';
 import { condensed, warningsIn } from './warnings.js';
 
@@ -38,29 +39,45 @@ export function annotation(level: Level, title: string, message: string, positio
 }
 
 export function annotationOf(result: CaseResult, report: Report): string {
-  const informs = report.command === 'impact' && result.status !== 'error';
-  const level = informs || result.status === 'written' ? 'notice' : exitCodeOfResult(result) > 0 ? 'error' : 'warning';
-  const { drift, status } = result;
+  const informs =
+    report.command === 'impact' ? result.status !== 'error' : result.status === 'written' && !hasFindings(result);
+  const level = informs ? 'notice' : exitCodeOfResult(result) > 0 ? 'error' : 'warning';
+  const { drift, status, findings = [] } = result;
   const details = [titleOf(result), ...detailsOf(result, { width: 120, mostLines: 20, mostChanges: 8 })];
   const word = status === 'drift' && drift ? drift.severity : wordsFor(report.command)[status];
-  const title = [`${titleOf(result)}: ${word}`, ...remarksOn([result])].join(', ');
+  const title = [
+    `${titleOf(result)}: ${word}`,
+    ...new Set(findings.map(({ kind }) => kind)),
+    ...remarksOn([result]),
+  ].join(', ');
   const message = [...details.map(inWrittenOrder), ...acceptLine(result, report)].join('\n');
   return annotation(level, title, message, result.position);
 }
 
-function orphanAnnotation({ orphans, command }: Report): string {
+function orphanAnnotation({ orphans, command, failOn }: Report): string {
   const names = someOf(orphans, MOST_NAMES);
   if (command === 'impact' || command === 'diff')
     return annotation(command === 'diff' ? 'error' : 'notice', oneSidedTitles(command).orphan, names);
-  return annotation('error', 'Orphaned goldens', `No case owns ${names}. "planlock update --prune" deletes them.`);
+  return annotation(
+    failOn === 'harm' ? 'warning' : 'error',
+    'Orphaned goldens',
+    `No case owns ${names}. "planlock update --prune" deletes them.`,
+  );
 }
 
-/** GitHub shows only the first ten annotations of each level, so one case of each group comes before the rest. */
+/** GitHub shows only the first ten annotations of each level, so findings and one case of each group come first. */
 export function renderGithub(report: Report): string {
-  const { problems, groups, listings, notes, verdict } = outlineOf(report);
-  const leading = [...problems, ...groups].map(({ example }) => example);
+  const outline = outlineOf(report);
+  const { problems, flagged, groups, listings, notes, verdict } = outline;
+  const leading = [
+    ...problems.map(({ example }) => example),
+    ...flagged.flatMap(({ cases }) => cases.slice(0, 1)),
+    ...groups.map(({ example }) => example),
+  ];
   const results = new Set(
-    [...leading, ...report.cases].filter(({ status }) => !['pass', 'written', 'skipped'].includes(status)),
+    [...leading, ...report.cases].filter(
+      (result) => hasFindings(result) || !['pass', 'written', 'skipped'].includes(result.status),
+    ),
   );
   const skips = listings
     .filter(({ kind }) => kind === 'skipped')
@@ -69,12 +86,12 @@ export function renderGithub(report: Report): string {
     annotation('warning', someOf(titlesOf(cases)), inWrittenOrder(text), cases[0]?.position),
   );
   return [
-    ...[...results].map((result) => annotationOf(result, report)),
+    ...failingFirst([...results], (result) => [result]).map((result) => annotationOf(result, report)),
     ...(report.orphans.length > 0 ? [orphanAnnotation(report)] : []),
     ...(checkedNothing(report) ? [annotation('error', 'planlock', verdict)] : []),
     ...warnings,
     ...skips,
     ...notes.map((note) => annotation('notice', 'planlock', note)),
-    `${verdict}\n`,
+    `${lastLineOf(outline)}\n`,
   ].join('\n');
 }

@@ -1,6 +1,7 @@
 import { printGolden } from '../golden/print-golden.js';
 import { printTree } from '../golden/tree-text.js';
 import type { Counts, Work } from '../model/engine.js';
+import type { Finding } from '../model/finding.js';
 import type { CaseResult, Report } from '../model/report.js';
 
 export const REPORT_FORMAT = 'planlock report';
@@ -29,7 +30,11 @@ function sorted<T extends object>(value: T): T {
   return Object.fromEntries(Object.entries(value).sort(([a], [b]) => (a < b ? -1 : 1))) as T;
 }
 
-function toJsonCase(result: CaseResult): JsonCase {
+function toJsonFinding({ kind, table, message, fix, work, hint }: Finding): Finding {
+  return { kind, table, message, fix, work: work && { before: work.before, after: work.after }, hint };
+}
+
+function toJsonCase(result: CaseResult, { command }: Report): JsonCase {
   const { id, variant, status, message, position, warnings, fired, counts, drift, tolerated } = result;
   const { integrity, expected, actual, columns, rows } = result;
   return {
@@ -45,6 +50,7 @@ function toJsonCase(result: CaseResult): JsonCase {
     work: counts && sorted(counts.work),
     operatorRows: counts?.operatorRows,
     drift: drift && sorted(drift),
+    findings: (result.findings ?? (command === 'check' || command === 'update' ? [] : undefined))?.map(toJsonFinding),
     tolerated,
     integrity:
       integrity &&
@@ -61,14 +67,15 @@ function toJsonCase(result: CaseResult): JsonCase {
 }
 
 export function renderJson(report: Report): string {
-  const { command, engine, exitCode, orphans, pruned, notes, accept, patterns, shard } = report;
+  const { command, engine, exitCode, failOn, orphans, pruned, notes, accept, patterns, shard } = report;
   const json: JsonReport = {
     format: REPORT_FORMAT,
     version: REPORT_VERSION,
     command,
     engine,
     exitCode,
-    cases: report.cases.map(toJsonCase),
+    failOn,
+    cases: report.cases.map((result) => toJsonCase(result, report)),
     orphans,
     pruned,
     notes,

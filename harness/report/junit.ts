@@ -1,7 +1,9 @@
 import { escapeMarkup, printable } from '../model/printable.js';
 import { exitCodeOfResult, type CaseResult, type Report } from '../model/report.js';
+import { isTolerating } from './accept.js';
 import { acceptLine, detailsOf, summaryOf } from './case-text.js';
 import { titleOf } from './names.js';
+import { lastLineOf, outlineOf } from './outline.js';
 import { checkedNothing, verdictOf } from './verdict.js';
 
 export interface TestCase {
@@ -73,16 +75,14 @@ export function testOf(result: CaseResult, report: Report): TestCase {
   };
 }
 
-function testOfOrphan(name: string, { command }: Report): TestCase {
+function testOfOrphan(name: string, { command, failOn }: Report): TestCase {
   if (command === 'impact') return { name, text: 'This golden was removed.' };
   if (command === 'diff')
     return { name, outcome: { element: 'failure', type: 'orphan', message: 'removed' }, text: '' };
   const message = 'no case owns this golden';
-  return {
-    name,
-    outcome: { element: 'failure', type: 'orphan', message },
-    text: '"planlock update --prune" deletes it.',
-  };
+  const text = '"planlock update --prune" deletes it.';
+  if (failOn === 'harm') return { name, text: `No case owns this golden. ${text}` };
+  return { name, outcome: { element: 'failure', type: 'orphan', message }, text };
 }
 
 /** A test view takes a run without an error for a success, even if every test in it is skipped. */
@@ -91,9 +91,11 @@ function testOfEmptyRun(report: Report): TestCase[] {
   return checkedNothing(report) ? [{ name: `planlock ${report.command}`, outcome, text: '' }] : [];
 }
 
-export const renderJunit = (report: Report): string =>
-  junitDocument(report, [
+export function renderJunit(report: Report): string {
+  const notes = [...report.notes, ...(isTolerating(report) ? [lastLineOf(outlineOf(report))] : [])];
+  return junitDocument({ ...report, notes }, [
     ...report.cases.map((result) => testOf(result, report)),
     ...report.orphans.map((orphan) => testOfOrphan(orphan, report)),
     ...testOfEmptyRun(report),
   ]);
+}

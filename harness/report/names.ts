@@ -1,4 +1,4 @@
-import { groupBy, sum, uniqueBy } from '../../src/base/collections.js';
+import { at, groupBy, sum, uniqueBy } from '../../src/base/collections.js';
 import type { Drifted, Group } from '../drift/groups.js';
 import type { Drift } from '../model/drift.js';
 import type { CaseResult } from '../model/report.js';
@@ -45,6 +45,13 @@ export function remarksOn(cases: readonly CaseResult[]): string[] {
 
 /** `3 cases, 1,200 calls, below --fail-on`. */
 export const weightOf = (cases: readonly CaseResult[]): string => [sizeOf(cases), ...remarksOn(cases)].join(', ');
+
+/** One case with findings, and how it stands to its golden: `q07 (on), no golden, 1,200 calls`. */
+export function flaggedTitle(cases: readonly CaseResult[]): string {
+  const { status, drift } = at(cases, 0);
+  const standing = status === 'missing' ? ['no golden'] : drift ? [drift.severity] : [];
+  return [...titlesOf(cases), ...standing, ...remarksOn(cases)].join(', ');
+}
 
 /** What the remarks on one result mean for the gate. */
 export const caveatsOn = ({ tolerated, drift, calls }: CaseResult): string[] => [

@@ -3,12 +3,13 @@ import { at, groupBy } from '../../src/base/collections.js';
 import { groupsOf, type Group } from '../drift/groups.js';
 import type { CaseResult, Report, Status } from '../model/report.js';
 import { someOf } from '../model/wording.js';
-import { acceptAll } from './accept.js';
-import { idsOf, titleOf, titlesOf } from './names.js';
+import { acceptAll, acceptLabel, isTolerating } from './accept.js';
+import { failingFirst, flaggedIn, type Flagged } from './findings.js';
+import { idsOf, titleOf, titlesOf, TOLERATED } from './names.js';
 import { toneOf, verdictOf, type Tone } from './verdict.js';
 import { condensed, warningLine, warningsIn } from './warnings.js';
 
-/** Results that went wrong with the same message, but for the names of variants. */
+/** Results that went wrong with the same message, but for the names of variants, and after the same drift if any. */
 export interface Problem {
   readonly example: CaseResult;
   readonly cases: readonly CaseResult[];
@@ -25,12 +26,17 @@ export interface Listing {
 /** What every format says of a report, in the order in which it says it. */
 export interface Outline {
   readonly problems: readonly Problem[];
+  /** They stand apart from the groups, where an example speaks for the other cases. */
+  readonly flagged: readonly Flagged[];
   readonly groups: readonly Group[];
   /** Missing and orphaned goldens, warnings and the like. None is empty. */
   readonly listings: readonly Listing[];
   readonly notes: readonly string[];
   /** The command that accepts what drifted. */
   readonly accept?: string;
+  readonly acceptLabel: string;
+  /** The run passed under `--fail-on harm`, with goldens that are out of date. */
+  readonly isTolerating: boolean;
   readonly verdict: string;
   readonly tone: Tone;
 }
@@ -51,13 +57,15 @@ export function oneSidedTitles(command: Report['command']): Record<'missing' | '
   return { missing: 'Missing goldens', orphan: 'Orphaned goldens, which no case owns' };
 }
 
-function listingsOf({ command, cases, orphans, pruned = [] }: Report): Listing[] {
-  const titles = (wanted: Status): string[] => titlesOf(cases.filter(({ status }) => status === wanted));
+function listingsOf({ command, cases, orphans, pruned = [], failOn }: Report): Listing[] {
+  const titles = (wanted: Status, isTolerated = false): string[] =>
+    titlesOf(cases.filter(({ status, tolerated = false }) => status === wanted && tolerated === isTolerated));
   const { missing, orphan } = oneSidedTitles(command);
   const warnings = warningsIn(cases);
   const listings: Listing[] = [
     { kind: 'missing', title: missing, items: titles('missing') },
-    { kind: 'orphan', title: orphan, items: orphans },
+    { kind: 'missing', title: `${missing}, ${TOLERATED}`, items: titles('missing', true) },
+    { kind: 'orphan', title: failOn === 'harm' ? `${orphan}, ${TOLERATED}` : orphan, items: orphans },
     { kind: 'written', title: 'Written', items: titles('written') },
     { title: 'Deleted', items: pruned },
     { kind: 'skipped', title: 'Skipped', items: skipsOf(cases) },
@@ -68,8 +76,8 @@ function listingsOf({ command, cases, orphans, pruned = [] }: Report): Listing[]
 
 export function problemsOf(results: readonly CaseResult[]): Problem[] {
   const variants = new Set(results.map(({ variant }) => `"${variant}"`));
-  const gistOf = ({ message }: CaseResult): string | undefined =>
-    message?.replace(/"[^"]*"/g, (quoted) => (variants.has(quoted) ? '' : quoted));
+  const gistOf = ({ message = '', drift }: CaseResult): string =>
+    `${drift?.signature}\n${message.replace(/"[^"]*"/g, (quoted) => (variants.has(quoted) ? '' : quoted))}`;
   const byStatus = groupBy(results, ({ status }) => status);
   const alike = PROBLEMS.flatMap((status) => [...groupBy(byStatus.get(status) ?? [], gistOf).values()]);
   return alike.map((cases) => ({ example: at(cases, 0), cases }));
@@ -77,17 +85,30 @@ export function problemsOf(results: readonly CaseResult[]): Problem[] {
 
 /** Says whose diff a problem shows, where its cases have several. */
 export function diffCaptionOf({ example, cases }: Problem): string[] {
-  const differs = cases.some(({ integrity }) => !isDeepStrictEqual(integrity, example.integrity));
+  const differs = cases.some(
+    ({ id, integrity, drift }) => !isDeepStrictEqual(integrity, example.integrity) || (drift && id !== example.id),
+  );
   return differs ? [`For example, ${titleOf(example)}`] : [];
 }
+
+/** A case whose run broke off after its plan had drifted is told among the problems, with that drift. */
+export const driftGroupsOf = (results: readonly CaseResult[]): Group[] =>
+  failingFirst(groupsOf(results.filter(({ status }) => !PROBLEMS.includes(status))), ({ cases }) => cases);
+
+/** Often it is all that is read of a run that passes, so it then holds the command too. */
+export const lastLineOf = ({ verdict, accept, acceptLabel, isTolerating }: Outline): string =>
+  isTolerating && accept ? `${verdict} ${acceptLabel}: ${accept}` : verdict;
 
 export function outlineOf(report: Report): Outline {
   return {
     problems: problemsOf(report.cases),
-    groups: groupsOf(report.cases),
+    flagged: flaggedIn(report.cases),
+    groups: driftGroupsOf(report.cases),
     listings: listingsOf(report),
     notes: report.notes,
     accept: acceptAll(report),
+    acceptLabel: acceptLabel(report),
+    isTolerating: isTolerating(report),
     verdict: verdictOf(report),
     tone: toneOf(report),
   };

@@ -35,6 +35,15 @@ const driftSchema = v.object({
   inconclusive: v.optional(v.boolean()),
 });
 
+const findingSchema = v.object({
+  kind: text,
+  table: v.optional(text),
+  message: text,
+  fix: v.optional(text),
+  work: v.optional(v.object({ before: v.number(), after: v.number() })),
+  hint: v.optional(text),
+});
+
 const integritySchema = v.object({
   check: text,
   message: text,
@@ -65,6 +74,7 @@ const caseSchema = v.object({
   ),
   operatorRows: v.optional(tally),
   drift: v.optional(driftSchema),
+  findings: v.optional(v.array(findingSchema)),
   tolerated: v.optional(v.boolean()),
   integrity: v.optional(integritySchema),
   expected: v.optional(golden),
@@ -82,6 +92,7 @@ const reportSchema = v.object({
   command: v.picklist(['check', 'update', 'run', 'verify', 'impact', 'diff']),
   engine: v.object({ name: text, version: text }),
   exitCode: v.picklist([0, 1, 2]),
+  failOn: v.optional(v.picklist([...SEVERITIES, 'harm'])),
   cases: v.array(caseSchema),
   orphans: texts,
   pruned: v.optional(texts),
@@ -93,8 +104,13 @@ const reportSchema = v.object({
 
 const headerSchema = v.object({ format: v.literal(REPORT_FORMAT), version: ordinal });
 
-function toResult({ evaluations = {}, work, operatorRows, ...rest }: v.InferOutput<typeof caseSchema>): CaseResult {
-  return { ...rest, ...(work && { counts: { evaluations, work, ...(operatorRows && { operatorRows }) } }) };
+function toResult(json: v.InferOutput<typeof caseSchema>): CaseResult {
+  const { evaluations = {}, work, operatorRows, findings = [], ...rest } = json;
+  return {
+    ...rest,
+    ...(findings.length > 0 && { findings }),
+    ...(work && { counts: { evaluations, work, ...(operatorRows && { operatorRows }) } }),
+  };
 }
 
 function parseReport(json: unknown): Report {

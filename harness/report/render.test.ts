@@ -81,12 +81,12 @@ describe('GitHub annotations', () => {
     );
   });
 
-  it('start with one case of each group, and only warn of tolerated drift', async () => {
+  it('start with what fails the run, and only warn of tolerated drift', async () => {
     const worse = await drifted('a', 'Index Scan table=t', 'Seq Scan table=t');
     const mild = { ...(await drifted('c', 'Limit count=1', 'Limit count=2')), tolerated: true };
     const printed = await render([worse, { ...worse, id: 'b' }, mild], 'github');
     const found = [...printed.matchAll(/^::(\w+) .*?title=(\w)/gm)].map(([, level, id]) => `${level} ${id}`);
-    expect(found).toEqual(['error a', 'warning c', 'error b']);
+    expect(found).toEqual(['error a', 'error b', 'warning c']);
   });
 });
 

@@ -1,17 +1,20 @@
 import { at } from '../../src/base/collections.js';
 import type { Drifted, Group } from '../drift/groups.js';
 import type { Severity } from '../model/drift.js';
+import type { Finding } from '../model/finding.js';
 import { printable, printableLines } from '../model/printable.js';
 import type { Report } from '../model/report.js';
 import { plural, shorten } from '../model/wording.js';
 import { alikeVariants, diffOf } from './case-diff.js';
 import { EVERYTHING, firstOf, richestFitting, type Detail } from './detail.js';
+import { countFindings, findingLine, findingsTitle, firstFindings, remediesOf, type Flagged } from './findings.js';
 import {
   andMore,
   causeOf,
   explanationOf,
   extremeOf,
   firstChanges,
+  flaggedTitle,
   idsOf,
   isFile,
   remarksOn,
@@ -19,7 +22,7 @@ import {
   titlesOf,
   weightOf,
 } from './names.js';
-import { diffCaptionOf, outlineOf, type Listing, type Outline, type Problem } from './outline.js';
+import { diffCaptionOf, lastLineOf, outlineOf, type Listing, type Outline, type Problem } from './outline.js';
 import { colorsFor, type Colors } from './tree-diff.js';
 
 const MOST_LINES = 100;
@@ -45,11 +48,12 @@ export class TextWriter {
 
   report(outline: Outline, command: Report['command']): string[] {
     const { bold, dim, green, yellow, red } = this.colors;
-    const { problems, groups, listings, notes, accept, verdict, tone } = outline;
+    const { problems, flagged, groups, listings, notes, accept, acceptLabel, isTolerating, tone } = outline;
     const { examples, headlines, listItems } = this.detail;
     const rest = groups.slice(examples).map((group) => this.headline(group));
     const body = joinBlocks([
       ...this.problems(problems),
+      this.findings(findingsTitle(command), flagged),
       ...groups.slice(0, examples).map((group) => this.group(group)),
       firstOf(rest, headlines, (count) => dim(`… and ${plural(count, 'more group')}`)),
       ...listings.map((listing) => this.listing(listing)),
@@ -67,8 +71,8 @@ export class TextWriter {
         ...(abridged && this.detail !== EVERYTHING
           ? [dim(`This is a summary. To see all of it, ${command === 'diff' ? '' : 'name a case or '}add --verbose.`)]
           : []),
-        ...(accept ? [`To accept: ${bold(accept)}`] : []),
-        bold({ good: green, mixed: yellow, bad: red }[tone](verdict)),
+        ...(accept && !isTolerating ? [`${acceptLabel}: ${bold(accept)}`] : []),
+        bold({ good: green, mixed: yellow, bad: red }[tone](lastLineOf(outline))),
       ],
     ]);
   }
@@ -83,11 +87,34 @@ export class TextWriter {
     ];
   }
 
+  findings(title: string, flagged: readonly Flagged[]): string[] {
+    if (flagged.length === 0) return [];
+    const [shown, left] = firstFindings(flagged, this.detail.findings);
+    const lead = `… and ${plural(countFindings(left), 'more finding')}, in `;
+    const lines = shown.flatMap(({ cases, findings }) => [
+      this.colors.bold(this.message(flaggedTitle(cases))),
+      ...indented(findings.flatMap((finding) => this.finding(finding))),
+    ]);
+    const rest = left.length > 0 ? [this.names(lead, idsOf(left.flatMap(({ cases }) => cases)), WIDTH - 2)] : [];
+    return [this.colors.bold(title), ...indented([...lines, ...rest])];
+  }
+
+  /** A fix is there to be pasted, so it is never cut. */
+  private finding(finding: Finding): string[] {
+    const remedies = remediesOf(finding).map(([label, text]) =>
+      this.field(label.padEnd(4), label === 'Fix' ? printable(text) : this.message(text)),
+    );
+    return [this.colors.red(this.message(findingLine(finding))), ...remedies];
+  }
+
+  private field(name: string, text: string): string {
+    return `  ${this.colors.dim(name)}  ${text}`;
+  }
+
   group(group: Group): string[] {
     const { example, cases } = group;
-    const field = (name: string, text: string): string => `  ${this.colors.dim(name)}  ${text}`;
     const cause = causeOf(example);
-    const heading = [this.heading(group), ...(cause ? [field('Cause', this.message(cause))] : [])];
+    const heading = [this.heading(group), ...(cause ? [this.field('Cause', this.message(cause))] : [])];
     if (this.detail === EVERYTHING) return joinBlocks([heading, ...this.everyCase(cases)]);
     const ids = idsOf(cases);
     if (ids.length === 1)
@@ -97,8 +124,8 @@ export class TextWriter {
       ];
     return [
       ...heading,
-      field(isFile(example) ? 'Files' : 'Cases', this.names('', ids, WIDTH - 9)),
-      ...extremeOf(group).map(([label, text]) => field(label.padEnd(5), this.cut(text, WIDTH - 9))),
+      this.field(isFile(example) ? 'Files' : 'Cases', this.names('', ids, WIDTH - 9)),
+      ...extremeOf(group).map(([label, text]) => this.field(label.padEnd(5), this.cut(text, WIDTH - 9))),
       ...this.drift(example, `For example, ${titleOf(example)}`),
     ];
   }
@@ -132,6 +159,7 @@ export class TextWriter {
 
   private problem(problem: Problem): string[] {
     const { example, cases } = problem;
+    const { drift } = example;
     const { bold, red } = this.colors;
     const message = printableLines(example.message ?? '').map((line) => this.message(line));
     return [
@@ -140,6 +168,15 @@ export class TextWriter {
       ...(example.integrity
         ? indented([...diffCaptionOf(problem).map((line) => this.message(line)), ...this.diff(example)])
         : []),
+      ...(drift ? this.driftBefore({ ...example, drift }) : []),
+    ];
+  }
+
+  private driftBefore(result: Drifted): string[] {
+    const cause = causeOf(result);
+    return [
+      ...this.drift(result, `The plan of ${titleOf(result)} had drifted`),
+      ...(cause ? [this.field('Cause', this.message(cause))] : []),
     ];
   }
 

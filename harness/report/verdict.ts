@@ -1,7 +1,9 @@
-import { groupBy } from '../../src/base/collections.js';
+import { groupBy, partition } from '../../src/base/collections.js';
 import { SEVERITIES } from '../model/drift.js';
 import { STATUSES, type CaseResult, type Report, type Status } from '../model/report.js';
 import { formatNumber, plural } from '../model/wording.js';
+import { isTolerating } from './accept.js';
+import { countFindings, flaggedIn, hasFindings } from './findings.js';
 import { idsOf, sizeOf, TOLERATED } from './names.js';
 
 type Words = Record<Status | 'orphan' | 'success' | 'failure', string>;
@@ -39,10 +41,10 @@ export const wordsFor = (command: Report['command']): Words => ({ ...WORDS, ...W
 const counted = ({ length }: readonly unknown[] = [], word: string): string[] =>
   length > 0 ? [`${formatNumber(length)} ${word}`] : [];
 
-function severityTally(drifted: readonly CaseResult[]): string {
+function severityTally(drifted: readonly CaseResult[], marksTolerated: boolean): string {
   const bySeverity = groupBy(drifted, ({ drift }) => drift?.severity);
   const counts = SEVERITIES.toReversed().flatMap((severity) => counted(bySeverity.get(severity), severity));
-  const tolerated = drifted.filter((result) => result.tolerated);
+  const tolerated = drifted.filter((result) => marksTolerated && result.tolerated);
   const inconclusive = drifted.filter(({ drift }) => drift?.inconclusive);
   return [counts.join(', '), ...counted(tolerated, TOLERATED), ...counted(inconclusive, 'inconclusive')].join('; ');
 }
@@ -55,6 +57,7 @@ export type Tone = 'good' | 'mixed' | 'bad';
 /** A run that succeeds is not good news if plans moved for the worse, or in a way that nobody has judged. */
 export function toneOf({ cases, exitCode }: Pick<Report, 'cases' | 'exitCode'>): Tone {
   if (exitCode !== 0) return 'bad';
+  if (cases.some(hasFindings)) return 'mixed';
   const drifts = cases.flatMap(({ drift }) => drift ?? []);
   const isGood = drifts.every(
     ({ severity, inconclusive }) => ['cosmetic', 'improved'].includes(severity) && !inconclusive,
@@ -66,6 +69,12 @@ export function toneOf({ cases, exitCode }: Pick<Report, 'cases' | 'exitCode'>):
 const filesIn = ({ cases, orphans }: Report): Set<string> =>
   new Set([...idsOf(cases), ...orphans.map((name) => name.replace(/ \(line \d.*\)$/, ''))]);
 
+function findingsTally({ command, cases }: Report): string[] {
+  const count = countFindings(flaggedIn(cases));
+  if (count === 0) return [];
+  return [command === 'update' ? `${plural(count, 'finding')} accepted` : plural(count, 'new finding')];
+}
+
 /** The whole run in one line. */
 export function verdictOf(report: Report): string {
   const { command, cases, orphans, pruned, exitCode } = report;
@@ -74,7 +83,8 @@ export function verdictOf(report: Report): string {
   const words = wordsFor(command);
   const outcome = [words.success, words.failure, 'Incomplete'][exitCode];
   const byStatus = groupBy(cases, ({ status }) => status);
-  if (outcome === WORDS.success && byStatus.get('pass')?.length === cases.length)
+  const tolerates = isTolerating(report);
+  if (outcome === WORDS.success && !tolerates && byStatus.get('pass')?.length === cases.length)
     return command === 'diff' ? `No plan differs: ${sizeOf(cases)} compared.` : `${outcome}: ${sizeOf(cases)}.`;
   const { size: files } = filesIn(report);
   // A file with several plans counts once if none differs, and else once for each that does.
@@ -86,11 +96,19 @@ export function verdictOf(report: Report): string {
       words[status] + (mixesUnits && status !== 'error' ? unit + (found.length > 1 ? 's' : '') : ''),
     );
   };
-  const counts = STATUSES.flatMap((status) => {
+  const countOf = (status: Status): string[] => {
     const found = byStatus.get(status) ?? [];
-    return count(found, status).map((text) => (status === 'drift' ? `${text} (${severityTally(found)})` : text));
-  });
-  const all = [...counts, ...count(orphans, 'orphan'), ...counted(pruned, 'deleted')];
+    const below = counted(
+      found.filter(({ tolerated }) => tolerated && !tolerates),
+      TOLERATED,
+    ).join();
+    const remark = status === 'drift' ? severityTally(found, !tolerates) : below;
+    return count(found, status).map((text) => (remark ? `${text} (${remark})` : text));
+  };
+  const [stale, others] = partition(STATUSES, (status) => status === 'drift' || status === 'missing');
+  const tallies = tolerates
+    ? [`tolerated ${[...stale.flatMap(countOf), ...count(orphans, 'orphan')].join(', ')}`, ...others.flatMap(countOf)]
+    : [[...STATUSES.flatMap(countOf), ...count(orphans, 'orphan'), ...counted(pruned, 'deleted')].join(', ')];
   const size = command === 'diff' ? plural(files, 'file') : sizeOf(cases);
-  return `${outcome}: ${all.join(', ') || 'nothing to do'}; ${size} in all.`;
+  return `${outcome}: ${[...tallies, ...findingsTally(report)].join('; ') || 'nothing to do'}; ${size} in all.`;
 }

@@ -2,6 +2,7 @@ import { printable } from '../../model/printable.js';
 import { exitCodeOf, type ExitCode, type Report } from '../../model/report.js';
 import { plural, someOf } from '../../model/wording.js';
 import { richestFitting, type Detail } from '../../report/detail.js';
+import { findingsTitle, flaggedIn } from '../../report/findings.js';
 import { idsOf } from '../../report/names.js';
 import { problemsOf } from '../../report/outline.js';
 import { joinBlocks, TextWriter } from '../../report/text.js';
@@ -30,11 +31,14 @@ export function reviewOutcome(
 ): { lines: string[]; exitCode: ExitCode } {
   const unasked = report.cases.filter(({ status }) => status !== 'drift' && status !== 'missing');
   const results = [...unasked, ...decided.flatMap(({ cases }) => cases)];
-  const exitCode = exitCodeOf(results, report.orphans);
-  const written = results.filter(({ status }) => status === 'written').length;
-  const problems = (detail: Detail): string[] =>
-    joinBlocks(new TextWriter(detail, color).problems(problemsOf(results)));
-  const done = decided.length === 0 ? 'There is no drift to review.' : `Wrote ${plural(written, 'golden')}.`;
+  const exitCode = exitCodeOf(results, report.failOn === 'harm' ? [] : report.orphans);
+  const written = results.filter(({ status }) => status === 'written');
+  const problems = (detail: Detail): string[] => {
+    const writer = new TextWriter(detail, color);
+    const accepted = writer.findings(findingsTitle('update'), flaggedIn(written));
+    return joinBlocks([...writer.problems(problemsOf(results)), accepted]);
+  };
+  const done = decided.length === 0 ? 'There is no drift to review.' : `Wrote ${plural(written.length, 'golden')}.`;
   const summary = [
     ...undecidedLine(decided, 'reject', 'Rejected, to be fixed'),
     ...undecidedLine(decided, 'skip', 'Skipped'),

@@ -1,9 +1,11 @@
-import { groupsOf } from '../../drift/groups.js';
+import { partition } from '../../../src/base/collections.js';
 import type { CaseResult, Report } from '../../model/report.js';
 import { plural } from '../../model/wording.js';
 import { EVERYTHING, richestFitting, type Detail } from '../../report/detail.js';
+import { flaggedIn, hasFindings } from '../../report/findings.js';
 import { sizeOf, titlesOf } from '../../report/names.js';
-import { TextWriter } from '../../report/text.js';
+import { driftGroupsOf } from '../../report/outline.js';
+import { joinBlocks, TextWriter } from '../../report/text.js';
 import type { Answer, Answers } from './answers.js';
 
 export interface Desk {
@@ -34,19 +36,30 @@ export interface Decided {
 const SCREEN_LINES = 40;
 
 function itemsOf({ cases }: Report): Item[] {
-  const groups = groupsOf(cases).map((group): Item => ({
+  const groups = driftGroupsOf(cases).map((group): Item => ({
     name: `Group ${group.number}`,
     cases: group.cases,
     describe: (writer) => writer.group(group),
   }));
-  const missing = cases.filter(({ status }) => status === 'missing');
-  const describe = (writer: TextWriter): string[] =>
-    writer.listing({ title: 'Missing goldens', items: titlesOf(missing) });
-  return missing.length === 0 ? groups : [...groups, { name: 'New goldens', cases: missing, describe }];
+  const missing = (name: string, some: readonly CaseResult[]): Item[] => {
+    const describe = (writer: TextWriter): string[] =>
+      writer.listing({ title: 'Missing goldens', items: titlesOf(some) });
+    return some.length === 0 ? [] : [{ name, cases: some, describe }];
+  };
+  // Asked about apart, so that accepting the sound new cases accepts no finding.
+  const [flagged, sound] = partition(
+    cases.filter(({ status }) => status === 'missing'),
+    hasFindings,
+  );
+  return [...groups, ...missing('New goldens with findings', flagged), ...missing('New goldens', sound)];
 }
 
 async function decide(item: Item, left: number, desk: Desk): Promise<Decision | 'quit'> {
-  const describe = (detail: Detail): string[] => item.describe(new TextWriter(detail, desk.color));
+  const describe = (detail: Detail): string[] => {
+    const writer = new TextWriter(detail, desk.color);
+    const findings = writer.findings('To accept this is to accept its findings', flaggedIn(item.cases));
+    return joinBlocks([item.describe(writer), findings]);
+  };
   desk.show([...richestFitting(describe, ({ length }) => length <= SCREEN_LINES), '']);
   const question = `${item.name}, ${sizeOf(item.cases)}${left > 0 ? ` (${plural(left, 'more question')})` : ''}:`;
   for (;;) {

@@ -6,13 +6,14 @@ import { nodesOf, textOf } from '../../model/plan-tree/nodes.js';
 import type { CaseResult, Report } from '../../model/report.js';
 import { acceptCommand } from '../accept.js';
 import { summaryOf } from '../case-text.js';
+import { findingLine, hasFindings } from '../findings.js';
 import { causeOf, caveatsOn, remarksOn, titlesOf } from '../names.js';
 import { wordsFor } from '../verdict.js';
 import type { Card, Details, Side } from './page-data.js';
 
 type Run = Pick<Report, 'command' | 'accept'>;
 
-export const kindOf = ({ status, drift }: CaseResult): string => drift?.severity ?? status;
+export const kindOf = ({ status, drift }: CaseResult): string => (status === 'drift' && drift?.severity) || status;
 
 export const tablesIn = (...plans: (PlanNode | undefined)[]): string[] =>
   plans.flatMap((plan) => (plan ? nodesOf(plan).flatMap((node) => textOf(node, 'table') || []) : []));
@@ -40,7 +41,8 @@ function detailsOf(result: CaseResult, run: Run, knownCause: string | undefined)
   const { id, status, message, drift, warnings = [], steps, source } = result;
   const cause = drift && causeOf({ ...result, drift });
   return {
-    message: drift ? undefined : message,
+    message: drift && status === 'drift' ? undefined : message,
+    findings: result.findings,
     reason: drift?.reason,
     cause: cause === knownCause ? undefined : cause,
     changes: drift?.changes,
@@ -58,6 +60,7 @@ function phrasesOf(result: CaseResult): string[] {
     ...[id, status, message ?? [], integrity?.rule ?? []].flat(),
     ...(drift ? [drift.pattern, causeOf({ ...result, drift }), ...drift.changes] : []),
     ...(drift?.causes ?? []),
+    ...(result.findings ?? []).flatMap((finding) => ['finding', finding.kind, findingLine(finding), finding.fix ?? '']),
     ...Object.keys(fired),
     ...warnings,
     ...tablesIn(expected?.plan, actual?.plan),
@@ -78,7 +81,7 @@ export function cardsOf(results: readonly CaseResult[], run: Run, knownCause?: s
         kind,
         badge,
         title: titlesOf(alike).join(),
-        gist: drift ? drift.changes[0] : message && summaryOf(result),
+        gist: drift && status === 'drift' && !hasFindings(result) ? drift.changes[0] : message && summaryOf(result),
         remarks: remarksOn(alike).join(', ') || undefined,
         count: alike.length,
         phrases: [wordsFor(run.command)[status], ...alike.flatMap(phrasesOf)],

@@ -1,7 +1,8 @@
 import { groupBy, partition } from '../../../src/base/collections.js';
 import type { Group } from '../../drift/groups.js';
 import { SEVERITIES } from '../../model/drift.js';
-import { STATUSES, type Report, type Status } from '../../model/report.js';
+import { STATUSES, type CaseResult, type Report, type Status } from '../../model/report.js';
+import { findingsTitle } from '../findings.js';
 import { causeOf, weightOf } from '../names.js';
 import { oneSidedTitles, outlineOf } from '../outline.js';
 import { wordsFor } from '../verdict.js';
@@ -13,7 +14,7 @@ import { page } from './page.js';
 
 const OPEN_PROBLEMS = 3;
 
-function groupOf({ number, example, cases }: Group, report: Report): CardGroup {
+function groupOf({ number, example, cases }: Group, isOpen: boolean, report: Report): CardGroup {
   const { severity, pattern } = example.drift;
   const cause = causeOf(example);
   const exampleFirst = partition(cases, ({ id }) => id === example.id).flat();
@@ -23,8 +24,8 @@ function groupOf({ number, example, cases }: Group, report: Report): CardGroup {
     title: `Group ${number}: ${pattern}`,
     gist: cause,
     remarks: weightOf(cases),
-    open: number === 1,
-    cards: withFirstOpen(cardsOf(exampleFirst, report, cause), number === 1 ? 1 : 0),
+    open: isOpen,
+    cards: withFirstOpen(cardsOf(exampleFirst, report, cause), isOpen ? 1 : 0),
   };
 }
 
@@ -41,15 +42,25 @@ function tilesOf({ cases, command, orphans }: Report): Tile[] {
 
 export function renderHtml(report: Report): string {
   const { command, engine, cases, orphans } = report;
-  const { problems, groups, listings, notes, accept, verdict, tone } = outlineOf(report);
+  const { problems, flagged, groups, listings, notes, accept, acceptLabel, verdict, tone } = outlineOf(report);
   const [words, titles] = [wordsFor(command), oneSidedTitles(command)];
-  const byStatus = groupBy(cases, ({ status }) => status);
+  const troubled = new Set(problems.flatMap((problem) => problem.cases));
+  // Each result has one card. One with findings has it among those, where no group hides it.
+  const withFindings = new Set(flagged.flatMap((each) => each.cases).filter((result) => !troubled.has(result)));
+  const isPlain = (result: CaseResult): boolean => !withFindings.has(result);
+  const plainGroups = groups
+    .map((group) => ({ ...group, cases: group.cases.filter(isPlain) }))
+    .filter((group) => group.cases.length > 0);
+  const byStatus = groupBy(cases.filter(isPlain), ({ status }) => status);
   const withStatus = (status: Status): Card[] => cardsOf(byStatus.get(status) ?? [], report);
   const orphanCard = (title: string): Card => ({ kind: 'orphan', badge: words.orphan, title, count: 1, phrases: [] });
-  const troubled = problems.flatMap((problem) => problem.cases);
   const sections: Section[] = [
-    { title: 'Problems', cards: withFirstOpen(cardsOf(troubled, report), OPEN_PROBLEMS) },
-    { title: command === 'diff' ? 'Differences' : 'Drift', groups: groups.map((group) => groupOf(group, report)) },
+    { title: 'Problems', cards: withFirstOpen(cardsOf([...troubled], report), OPEN_PROBLEMS) },
+    { title: findingsTitle(command), cards: withFirstOpen(cardsOf([...withFindings], report), OPEN_PROBLEMS) },
+    {
+      title: command === 'diff' ? 'Differences' : 'Drift',
+      groups: plainGroups.map((group, index) => groupOf(group, index === 0, report)),
+    },
     { title: titles.missing, cards: withStatus('missing') },
     { title: titles.orphan, cards: orphans.map(orphanCard) },
     ...listings.filter(({ kind }) => !kind).map(({ title, items }) => ({ title, lines: items })),
@@ -64,7 +75,7 @@ export function renderHtml(report: Report): string {
     tone,
     tiles: tilesOf(report),
     sections,
-    above: [notesOf(notes), commandBox(accept)],
+    above: [notesOf(notes), commandBox(accept, acceptLabel)],
     below: command !== 'diff' && causeCharts(cases),
   });
 }

@@ -1,6 +1,7 @@
 // What the page holds. The command writes it into the file, and the modules in draw/ show it, there and in the browser.
 import type { PlanNode } from '../../../src/base/tree.js';
 import type { Counts } from '../../model/engine.js';
+import type { Finding } from '../../model/finding.js';
 import type { Step } from '../../model/report.js';
 
 export interface Side {
@@ -12,6 +13,7 @@ export interface Side {
 /** What a card shows once it is open. */
 export interface Details {
   readonly message?: string;
+  readonly findings?: readonly Finding[];
   readonly reason?: string;
   readonly cause?: string;
   readonly changes?: readonly string[];

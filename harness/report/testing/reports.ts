@@ -3,6 +3,7 @@ import { numberGroups } from '../../drift/groups.js';
 import { goldenOf } from '../../drift/testing/plans.js';
 import { exitCodeOf, type CaseResult, type Report } from '../../model/report.js';
 import type { Files } from '../../testing/scratch-suite.js';
+import { renderReport, type Format } from '../render.js';
 
 export const AWKWARD = '<script>a|b]]>';
 
@@ -10,6 +11,20 @@ export const AWKWARD = '<script>a|b]]>';
 export const AWKWARD_FILES: Files = {
   'queries/odd.yaml': `- name: "${AWKWARD}"\n  sql: "select a from t join u on t.id = u.id where b <> '${AWKWARD}'"`,
 };
+
+export const MISSING_INDEX = {
+  kind: 'missing-index',
+  table: 'parcels',
+  message: 'reads all 1,000,000 rows of parcels to find 10',
+  fix: 'CREATE INDEX CONCURRENTLY parcels_barcode_idx ON parcels (barcode);',
+  work: { before: 1_000_000, after: 10 },
+};
+
+/** What a reader sees: of the page, neither its script nor its tags. */
+export async function shown(report: Report, format: Format, verbose = false): Promise<string> {
+  const printed = await renderReport(report, format, { color: false, verbose });
+  return format === 'html' ? printed.replace(/<(script|style)[^]*?<\/\1>|<[^>]*>/g, '') : printed;
+}
 
 export async function drifted(id: string, before: string, after: string, cause = 'a-rule'): Promise<CaseResult> {
   const [expected, actual] = [

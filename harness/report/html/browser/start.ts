@@ -34,12 +34,25 @@ function toggleTile(tile: HTMLElement): Promise<void> {
   return showResults();
 }
 
+/** The text is selected too, so that the keyboard can copy it where a browser keeps the page from the clipboard. */
+async function copy(button: HTMLElement): Promise<void> {
+  const code = one(button.parentElement ?? document, 'code');
+  getSelection()?.selectAllChildren(code);
+  try {
+    await navigator.clipboard.writeText(code.textContent);
+    button.textContent = 'Copied';
+  } catch {
+    button.textContent = 'Selected: press Ctrl-C';
+  }
+}
+
 const around = (target: EventTarget | null, selector: string): HTMLElement | null =>
   target instanceof Element ? target.closest<HTMLElement>(selector) : null;
 
 const CLICKS: Readonly<Record<string, (clicked: HTMLElement) => unknown>> = {
   '.tile': toggleTile,
   '[data-search]': followLink,
+  '[data-copy]': copy,
   '[data-swap]': swapPart,
   '[role=tab]': selectTab,
   '[data-step]': (button) => step(around(button, '.stepper') ?? button, Number(button.dataset.step)),

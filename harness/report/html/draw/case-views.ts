@@ -1,9 +1,11 @@
 import { at } from '../../../../src/base/collections.js';
+import type { Finding } from '../../../model/finding.js';
 import { sameShape } from '../../../model/plan-tree/nodes.js';
 import type { Step } from '../../../model/report.js';
+import { remediesOf } from '../../findings.js';
 import type { Details } from '../page-data.js';
 import { countsTables } from './counts-tables.js';
-import { commandBox, h, notesOf, type Content, type Markup } from './element.js';
+import { commandBox, copyable, h, notesOf, type Content, type Markup } from './element.js';
 import { later, pagedList } from './later.js';
 import { planGraphs } from './plan-graph.js';
 import { hasPlan, planTrees } from './plan-trees.js';
@@ -20,6 +22,13 @@ const messageBox = (message: string): Markup =>
     {},
     message.split('\n').map((line) => h(/^ *\d* \|/.test(line) ? 'div.excerpt' : 'div', {}, line)),
   );
+
+function findingBox(finding: Finding): Markup {
+  const remedies = remediesOf(finding).map(([label, text]) =>
+    h('p', {}, h('span.label', {}, `${label}: `), label === 'Fix' ? copyable(text, 'the fix') : text),
+  );
+  return h('div.finding', {}, h('p', {}, h('b', {}, finding.kind), `: ${finding.message}`), remedies);
+}
 
 function stepView(steps: readonly Step[], index: number): Content {
   const { rule, plan, fault } = at(steps, index);
@@ -80,10 +89,11 @@ function tabsOf(views: readonly View[], first: number): Content {
 
 /** What was found, and then the ways to look at the case, as tabs. */
 export function caseBody(details: Details): Content {
-  const { message, reason, cause, changes = [], notes = [], steps, accept } = details;
+  const { message, findings = [], reason, cause, changes = [], notes = [], steps, accept } = details;
   const views = viewsOf(details);
   return [
     message !== undefined && messageBox(message),
+    findings.map(findingBox),
     reason !== undefined && h('p.reason', {}, reason),
     Boolean(cause) && h('p', {}, h('b', {}, 'Cause: '), cause),
     changes.length > 0 && pagedList('ul.changes', changes, FIRST_CHANGES),

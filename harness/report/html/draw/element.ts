@@ -47,5 +47,12 @@ export const section = (title: string, ...content: Content[]): Markup => h('sect
 
 export const notesOf = (notes: readonly string[]): Content => notes.map((note) => h('p.note', {}, note));
 
-export const commandBox = (command: string | undefined): Content =>
-  command !== undefined && h('p.accept', {}, 'To accept: ', h('code', {}, command));
+/** Text to be pasted elsewhere, with a button that copies it. */
+export const copyable = (text: string, what: string): Content => [
+  h('code', {}, text),
+  ' ',
+  h('button.copy', { type: 'button', 'data-copy': true, 'aria-label': `Copy ${what}`, 'aria-live': 'polite' }, 'Copy'),
+];
+
+export const commandBox = (command: string | undefined, label = 'To accept'): Content =>
+  command !== undefined && h('p.accept', {}, `${label}: `, copyable(command, 'the command'));
