@@ -1,0 +1,177 @@
+// The wire numbers of Substrait's fields, as of version 0.101, with the retired ones that producers still write.
+// A field is its number, its JSON name and its type. `*` marks a list. An enumeration is read as its number.
+
+const COMMON = '1 common RelCommon';
+const EXTENDED = '10 advancedExtension Advanced';
+const ONE_INPUT = `${COMMON}, 2 input Rel`;
+const TWO_INPUTS = `${COMMON}, 2 left Rel, 3 right Rel`;
+const KEYED_JOIN = `${TWO_INPUTS}, 4 leftKeys *Field, 5 rightKeys *Field, 6 postJoinFilter Expression, 7 type int32, 8 keys *JoinKey, ${EXTENDED}`;
+const DECLARED = '1 extensionUriReference uint32, 4 extensionUrnReference uint32, 3 name string';
+const WINDOW_CALL = `1 functionReference uint32, 4 upperBound Bound, 5 lowerBound Bound, 6 phase int32, 7 outputType Type,
+  9 arguments *Argument, 10 invocation int32, 11 options *Option, 12 boundsType int32`;
+const typeTail = (first: number): string => `${first} typeVariationReference uint32, ${first + 1} nullability int32`;
+
+const PLAN = {
+  Plan: `1 extensionUris *Uri, 2 extensions *Declaration, 3 relations *PlanRel, 4 advancedExtensions Advanced,
+    5 expectedTypeUrls *string, 6 version Version, 8 extensionUrns *Urn, 10 executionBehavior Behavior`,
+  Version: '1 majorNumber uint32, 2 minorNumber uint32, 3 patchNumber uint32, 4 gitHash string, 5 producer string',
+  Behavior: '1 variableEvalMode int32',
+  Uri: '1 extensionUriAnchor uint32, 2 uri string',
+  Urn: '1 extensionUrnAnchor uint32, 2 urn string',
+  Declaration: '1 extensionType NewType, 2 extensionTypeVariation NewVariation, 3 extensionFunction NewFunction',
+  NewType: `${DECLARED}, 2 typeAnchor uint32`,
+  NewVariation: `${DECLARED}, 2 typeVariationAnchor uint32`,
+  NewFunction: `${DECLARED}, 2 functionAnchor uint32`,
+  Advanced: '1 optimization *Any, 2 enhancement Any',
+  Any: '1 typeUrl string, 2 value bytes',
+  Empty: '',
+  PlanRel: '1 rel Rel, 2 root Root',
+  Root: '1 input Rel, 2 names *string',
+};
+
+const RELATIONS = {
+  Rel: `1 read Read, 2 filter Filter, 3 fetch Fetch, 4 aggregate Aggregate, 5 sort Sort, 6 join Join, 7 project Project,
+    8 set Set, 9 extensionSingle ExtensionSingle, 10 extensionMulti ExtensionMulti, 11 extensionLeaf ExtensionLeaf,
+    12 cross Cross, 13 hashJoin HashJoin, 14 mergeJoin MergeJoin, 16 expand Expand, 17 window Window,
+    18 nestedLoopJoin LoopJoin, 21 reference Reference, 23 topN TopN, 24 lateralJoin Join`,
+  RelCommon: '1 direct Empty, 2 emit Emit, 3 hint Hint, 4 advancedExtension Advanced, 5 relAnchor uint32',
+  Emit: '1 outputMapping *int32',
+  Hint: `1 stats Stats, 2 constraint Constraint, 3 alias string, 4 outputNames *string, ${EXTENDED},
+    11 savedComputations *Saved, 12 loadedComputations *Loaded`,
+  Stats: `1 rowCount double, 2 recordSize double, ${EXTENDED}`,
+  Constraint: EXTENDED,
+  Saved: `1 computationId int32, 2 type int32, ${EXTENDED}`,
+  Loaded: `1 computationIdReference int32, 2 type int32, ${EXTENDED}`,
+  Read: `${COMMON}, 2 baseSchema NamedStruct, 3 filter Expression, 4 projection Mask, 5 virtualTable VirtualTable,
+    7 namedTable NamedTable, ${EXTENDED}, 11 bestEffortFilter Expression`,
+  NamedTable: `1 names *string, ${EXTENDED}`,
+  VirtualTable: '1 values *LiteralFields, 2 expressions *Fields',
+  Mask: '1 select MaskItems, 2 maintainSingularStruct bool',
+  MaskItems: '1 structItems *MaskItem',
+  MaskItem: '1 field int32',
+  Filter: `${ONE_INPUT}, 3 condition Expression, ${EXTENDED}`,
+  Fetch: `${ONE_INPUT}, 3 offset int64, 4 count int64, 5 offsetExpr Expression, 6 countExpr Expression, ${EXTENDED}`,
+  Aggregate: `${ONE_INPUT}, 3 groupings *Grouping, 4 measures *Measure, 5 groupingExpressions *Expression, ${EXTENDED}`,
+  Grouping: '1 groupingExpressions *Expression, 2 expressionReferences *uint32',
+  Measure: '1 measure AggregateCall, 2 filter Expression',
+  Sort: `${ONE_INPUT}, 3 sorts *SortKey, ${EXTENDED}`,
+  SortKey: '1 expr Expression, 2 direction int32, 3 comparisonFunctionReference uint32',
+  TopN: `${ONE_INPUT}, 3 sorts *SortKey, 4 offset Expression, 5 count Expression, 6 mode int32, 7 advancedExtension Advanced`,
+  Project: `${ONE_INPUT}, 3 expressions *Expression, ${EXTENDED}`,
+  Window: `${ONE_INPUT}, 3 windowFunctions *WindowRelCall, 4 partitionExpressions *Expression, 5 sorts *SortKey, ${EXTENDED}`,
+  Expand: `${ONE_INPUT}, 4 fields *ExpandField, ${EXTENDED}`,
+  ExpandField: '2 switchingField Duplicates, 3 consistentField Expression',
+  Duplicates: '1 duplicates *Expression',
+  Set: `${COMMON}, 2 inputs *Rel, 3 op int32, ${EXTENDED}`,
+  Cross: `${TWO_INPUTS}, ${EXTENDED}`,
+  Join: `${TWO_INPUTS}, 4 expression Expression, 5 postJoinFilter Expression, 6 type int32, ${EXTENDED}`,
+  LoopJoin: `${TWO_INPUTS}, 4 expression Expression, 5 type int32, ${EXTENDED}`,
+  HashJoin: `${KEYED_JOIN}, 9 buildInput int32, 11 residualExpression Expression`,
+  MergeJoin: `${KEYED_JOIN}, 9 residualExpression Expression`,
+  JoinKey: '1 left Field, 2 right Field, 3 comparison KeyComparison',
+  KeyComparison: '1 simple int32, 2 customFunctionReference uint32',
+  ExtensionSingle: `${ONE_INPUT}, 3 detail Any`,
+  ExtensionMulti: `${COMMON}, 2 inputs *Rel, 3 detail Any`,
+  ExtensionLeaf: `${COMMON}, 2 detail Any`,
+  Reference: '1 subtreeOrdinal int32',
+};
+
+const EXPRESSIONS = {
+  Expression: `1 literal Literal, 2 selection Field, 3 scalarFunction ScalarCall, 5 windowFunction WindowCall,
+    6 ifThen IfThen, 7 switchExpression Switch, 8 singularOrList OrList, 9 multiOrList RowOrList, 11 cast Cast,
+    12 subquery Subquery, 13 nested Nested, 14 dynamicParameter Parameter, 15 lambda Lambda,
+    16 lambdaInvocation Invocation, 17 executionContextVariable Variable`,
+  Field: `1 directReference Segment, 2 maskedReference Mask, 3 expression Expression, 4 rootReference Empty,
+    5 outerReference Outward, 6 lambdaParameterReference Outward`,
+  Outward: '1 stepsOut uint32, 2 relReference uint32',
+  Segment: '1 mapKey MapKey, 2 structField StructField, 3 listElement ListElement',
+  MapKey: '1 mapKey Literal, 2 child Segment',
+  StructField: '1 field int32, 2 child Segment',
+  ListElement: '1 offset int32, 2 child Segment',
+  ScalarCall:
+    '1 functionReference uint32, 2 args *Expression, 3 outputType Type, 4 arguments *Argument, 5 options *Option',
+  AggregateCall: `1 functionReference uint32, 2 args *Expression, 3 sorts *SortKey, 4 phase int32, 5 outputType Type,
+    6 invocation int32, 7 arguments *Argument, 8 options *Option`,
+  WindowCall: `${WINDOW_CALL}, 2 partitions *Expression, 3 sorts *SortKey, 8 args *Expression`,
+  WindowRelCall: WINDOW_CALL,
+  Argument: '1 enum string, 2 type Type, 3 value Expression',
+  Option: '1 name string, 2 preference *string',
+  Bound: '1 preceding Distance, 2 following Distance, 3 currentRow Empty, 4 unbounded Empty',
+  Distance: '1 offset int64, 2 offsetExpr Expression',
+  IfThen: '1 ifs *Branch, 2 else Expression',
+  Branch: '1 if Expression, 2 then Expression',
+  Switch: '1 ifs *SwitchBranch, 2 else Expression, 3 match Expression',
+  SwitchBranch: '1 if Literal, 2 then Expression',
+  OrList: '1 value Expression, 2 options *Expression',
+  RowOrList: '1 value *Expression, 2 options *Fields',
+  Cast: '1 type Type, 2 input Expression, 3 failureBehavior int32',
+  Subquery: '1 scalar Scalar, 2 inPredicate In, 3 setPredicate Exists, 4 setComparison Quantified',
+  Scalar: '1 input Rel',
+  In: '1 needles *Expression, 2 haystack Rel',
+  Exists: '1 predicateOp int32, 2 tuples Rel',
+  Quantified: '1 reductionOp int32, 2 comparisonOp int32, 3 left Expression, 4 right Rel',
+  Nested: '1 nullable bool, 2 typeVariationReference uint32, 3 struct Fields, 4 list Values',
+  Fields: '1 fields *Expression',
+  Values: '1 values *Expression',
+  Parameter: '1 type Type, 2 parameterReference uint32',
+  Lambda: '1 parameters StructType, 2 body Expression',
+  Invocation: '1 lambda Lambda, 2 arguments Fields',
+  Variable: '1 currentTimestamp TimeType, 2 currentTimezone PlainType, 3 currentDate PlainType',
+};
+
+const LITERALS = {
+  Literal: `1 boolean bool, 2 i8 int32, 3 i16 int32, 5 i32 int32, 7 i64 int64, 10 fp32 float, 11 fp64 double,
+    12 string string, 13 binary bytes, 14 timestamp int64, 16 date int32, 17 time int64, 19 intervalYearToMonth Months,
+    20 intervalDayToSecond Days, 21 fixedChar string, 22 varChar VarChar, 23 fixedBinary bytes, 24 decimal Decimal,
+    25 struct LiteralFields, 27 timestampTz int64, 28 uuid bytes, 29 null Type, 30 list LiteralValues,
+    31 emptyList ListType, 34 precisionTimestamp Instant, 35 precisionTimestampTz Instant, 36 intervalCompound Interval,
+    37 precisionTime Instant, 50 nullable bool, 51 typeVariationReference uint32`,
+  Months: '1 years int32, 2 months int32',
+  Days: '1 days int32, 2 seconds int32, 3 microseconds int32, 4 precision int32, 5 subseconds int64',
+  Interval: '1 intervalYearToMonth Months, 2 intervalDayToSecond Days',
+  VarChar: '1 value string, 2 length uint32',
+  Decimal: '1 value bytes, 2 precision int32, 3 scale int32',
+  Instant: '1 precision int32, 2 value int64',
+  LiteralFields: '1 fields *Literal',
+  LiteralValues: '1 values *Literal',
+};
+
+const TYPES = {
+  Type: `1 bool PlainType, 2 i8 PlainType, 3 i16 PlainType, 5 i32 PlainType, 7 i64 PlainType, 10 fp32 PlainType,
+    11 fp64 PlainType, 12 string PlainType, 13 binary PlainType, 14 timestamp PlainType, 16 date PlainType,
+    17 time PlainType, 19 intervalYear PlainType, 20 intervalDay IntervalType, 21 fixedChar SizedType,
+    22 varchar SizedType, 23 fixedBinary SizedType, 24 decimal DecimalType, 25 struct StructType, 27 list ListType,
+    28 map MapType, 29 timestampTz PlainType, 30 userDefined OwnType, 32 uuid PlainType, 33 precisionTimestamp TimeType,
+    34 precisionTimestampTz TimeType, 35 intervalCompound IntervalType, 36 precisionTime TimeType, 38 func FunctionType`,
+  PlainType: typeTail(1),
+  IntervalType: `${typeTail(1)}, 3 precision int32`,
+  SizedType: `1 length int32, ${typeTail(2)}`,
+  TimeType: `1 precision int32, ${typeTail(2)}`,
+  DecimalType: `1 scale int32, 2 precision int32, ${typeTail(3)}`,
+  StructType: `1 types *Type, ${typeTail(2)}`,
+  ListType: `1 type Type, ${typeTail(2)}`,
+  MapType: `1 key Type, 2 value Type, ${typeTail(3)}`,
+  OwnType: `1 typeReference uint32, ${typeTail(2)}`,
+  FunctionType: '1 parameterTypes *Type, 2 returnType Type, 3 nullability int32',
+  NamedStruct: '1 names *string, 2 struct StructType',
+};
+
+export const MESSAGES: Readonly<Record<string, string>> = {
+  ...PLAN,
+  ...RELATIONS,
+  ...EXPRESSIONS,
+  ...LITERALS,
+  ...TYPES,
+};
+
+/** The fields that are left out above, so that a refusal can name them. */
+export const UNREAD: Readonly<Record<string, Readonly<Record<number, string>>>> = {
+  Plan: { 7: 'parameterBindings', 9: 'typeAliases' },
+  Rel: { 15: 'exchange', 19: 'write', 20: 'ddl', 22: 'update' },
+  Read: { 6: 'localFiles', 8: 'extensionTable', 9: 'icebergTable' },
+  MaskItem: { 2: 'child' },
+  Nested: { 5: 'map' },
+  Literal: { 26: 'map', 32: 'emptyMap', 33: 'userDefined' },
+  Type: { 31: 'userDefinedTypeReference', 37: 'alias', 39: 'unbound' },
+  OwnType: { 4: 'typeParameters' },
+};
