@@ -14,11 +14,11 @@ import type { Config, RuleSwitches } from '../suite/config.js';
 import { openData } from '../suite/data/data-folder.js';
 import { loadCorpus } from '../suite/load-corpus.js';
 import { displayPath } from '../suite/paths.js';
-import { Fuzzer, roundsFor, type Finding, type Scout } from './fuzz.js';
+import { Fuzzer, roundsFor, type Finding, type RoundRunner } from './fuzz.js';
 import { ownQueriesOf } from './own-queries.js';
 import { PostgresMirror } from './postgres-mirror.js';
 import { saveFinding, type Origin } from './save-finding.js';
-import { scoutIn } from './scouts.js';
+import { roundsIn } from './parallel-rounds.js';
 import type { Tally } from './tally.js';
 
 export interface Search extends RuleSwitches {
@@ -105,8 +105,8 @@ export async function fuzzSuite(
   const { seed, count, save } = search;
   const { fuzzer, origin, close } = await openSearch(await configFor(options, surroundings), search, watcher.progress);
   const findings: ReportedFinding[] = [];
-  const collect = async (scout?: Scout): Promise<void> => {
-    for await (const finding of fuzzer.findings(scout)) {
+  const collect = async (elsewhere?: RoundRunner): Promise<void> => {
+    for await (const finding of fuzzer.findings(elsewhere)) {
       const saved = reported(finding, origin, save);
       findings.push(saved);
       watcher.found(saved);
@@ -114,7 +114,7 @@ export async function fuzzSuite(
   };
   const jobs = Math.min(search.jobs, roundsFor(count));
   const request = { options, surroundings: asPlainData(surroundings), search };
-  await (jobs > 1 ? withWorkers(jobs, (pool) => collect(scoutIn(pool, request))) : collect()).finally(close);
+  await (jobs > 1 ? withWorkers(jobs, (pool) => collect(roundsIn(pool, request))) : collect()).finally(close);
   if (fuzzer.tally.checked === 0)
     throw new InputError('no generated query could be run on this schema, so nothing was checked');
   return { seed, count, ...fuzzer.tally, findings };

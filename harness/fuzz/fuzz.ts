@@ -21,7 +21,7 @@ interface FuzzOptions {
   readonly required: ReadonlySet<string>;
   readonly data?: DataFolder;
   readonly own?: OwnQueries;
-  /** Called before each query, and after each round that a scout has run. */
+  /** Called before each query, and after each round that ran elsewhere. */
   progress?(done: number): void | Promise<void>;
 }
 
@@ -37,7 +37,7 @@ export interface Finding extends Fault {
 }
 
 /** Runs a round elsewhere, without these rules. It gives the round's tally only if there was no finding. */
-export type Scout = (round: number, convicted: readonly string[]) => Promise<Tally | undefined>;
+export type RoundRunner = (round: number, convicted: readonly string[]) => Promise<Tally | undefined>;
 
 interface Trial {
   readonly query: Fragment;
@@ -69,15 +69,15 @@ export class Fuzzer {
     this.functions = userFunctionsOf(subject.catalog);
   }
 
-  /** A round in which the scout finds something is run again here, so the findings are the same with and without one. */
-  async *findings(scout?: Scout): AsyncIterable<Finding> {
+  /** A round in which `elsewhere` finds something is run again here, so the findings are the same without it. */
+  async *findings(elsewhere?: RoundRunner): AsyncIterable<Finding> {
     const { count, required, progress } = this.options;
     // A rule is reported once, and then switched off so that it hides no other.
     const convicted = new Set<string>();
     for (let round = 0; round < roundsFor(count); round++) {
-      const scouted = await scout?.(round, [...convicted]);
-      if (scouted) {
-        addTo(this.tally, scouted);
+      const clean = await elsewhere?.(round, [...convicted]);
+      if (clean) {
+        addTo(this.tally, clean);
         await progress?.(Math.min(count, (round + 1) * QUERIES_A_ROUND));
         continue;
       }
@@ -89,11 +89,13 @@ export class Fuzzer {
     }
   }
 
-  readonly scout: Scout = async (round, convicted) => {
+  readonly runRound: RoundRunner = async (round, convicted) => {
     const tally = emptyTally(this.options.rules);
     const { done } = await this.witnessesIn(round, new Set(convicted), tally).next();
     return done ? tally : undefined;
   };
+
+  readonly scout = this.runRound;
 
   private async *witnessesIn(
     round: number,
