@@ -35,11 +35,19 @@ const duckdb = v.strictObject({
   counts,
 });
 
+export const OLDEST_POSTGRES = 13;
+
+const MAJOR_VERSION = `must be a major version of PostgreSQL, such as 16, and at least ${OLDEST_POSTGRES}`;
+
 const postgres = v.strictObject({
   name: v.literal('postgres'),
+  version: field(
+    v.pipe(v.number(MAJOR_VERSION), v.integer(MAJOR_VERSION), v.minValue(OLDEST_POSTGRES, MAJOR_VERSION)),
+    "The major version to plan on. Without it, that of the statistics file, or else PGlite's. Any but PGlite's must be installed.",
+  ),
   url: field(text, 'A server to plan on, instead of the embedded PGlite. Its databases are only ever read.'),
   scratch: field(v.boolean(), 'Apply the schema and data to a database that planlock makes on that server, and drops.'),
-  statistics: field(text, 'A file written by "planlock statistics", to replay in the embedded PGlite.'),
+  statistics: field(text, 'A file written by "planlock statistics", to plan on in place of rows.'),
   assume,
   collation: field(
     v.pipe(

@@ -11,6 +11,23 @@ export function initdbFlags(collation: string): string[] {
   return BY_CODE_POINT.test(collation) ? ['--lc-collate=en_US.UTF-8'] : ['--locale-provider=icu', '--icu-locale=und'];
 }
 
+const spelling = (locale: string): string => locale.toLowerCase().replace('utf-8', 'utf8');
+
+/**
+ * For an installed server, on a machine whose C library has these `locales`. ICU sorts alike on every machine, but a
+ * database can use it only from PostgreSQL 15 on. Before that, a locale that is lacking gives way to one that plans alike.
+ */
+export function installedInitdbFlags(collation: string, version: number, locales: readonly string[]): string[] {
+  const installed = (name: string): string | undefined => locales.find((one) => spelling(one) === spelling(name));
+  const unicode = installed('C.UTF-8') ?? installed('en_US.UTF-8') ?? 'C';
+  const base = ['--locale=C', `--lc-ctype=${unicode}`];
+  if (PLAIN.test(collation)) return base;
+  if (BY_CODE_POINT.test(collation)) return [...base, `--lc-collate=${unicode}`];
+  const language = collation.replace(/[.@].*|-x-icu$/, '');
+  if (version >= 15) return [...base, '--locale-provider=icu', `--icu-locale=${language.replace('_', '-')}`];
+  return [...base, `--lc-collate=${installed(`${language.replace('-', '_')}.UTF-8`) ?? unicode}`];
+}
+
 /** For CREATE DATABASE. A name such as `en-US` is ICU's, which a database can use from PostgreSQL 15 on. */
 export function collationClause(collation: string, version: number): string {
   if (PLAIN.test(collation) || /[_.]/.test(collation)) {

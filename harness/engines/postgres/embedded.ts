@@ -1,14 +1,12 @@
+import { existsSync, readFileSync } from 'node:fs';
+import { createRequire } from 'node:module';
+import { join } from 'node:path';
 import { Worker } from 'node:worker_threads';
 import { EngineError, type TextRow } from '../../model/engine.js';
 import { initdbFlags } from './collation.js';
-import { PostgresError, type ErrorFields, type LoadingSession, type TextResult } from './session.js';
-
-/** A file of the cluster, or with no bytes a folder. Its size is more than its bytes where `growRelation` made it so. */
-export interface ClusterFile {
-  readonly path: string;
-  readonly bytes?: Uint8Array;
-  readonly size?: number;
-}
+import { holdsSessionState, MOST_SAVED_BYTES, segmentsOf } from './own-postgres.js';
+import type { ClusterFile, OwnPostgres, PostgresBuild } from './own-postgres.js';
+import { PostgresError, type ErrorFields, type TextResult } from './session.js';
 
 type Request =
   | { readonly kind: 'boot'; readonly initdbFlags: readonly string[]; readonly files?: readonly ClusterFile[] }
@@ -18,7 +16,7 @@ type Request =
   | { readonly kind: 'stopClock'; readonly time: number }
   | { readonly kind: 'appendFile'; readonly path: string; readonly text: string }
   | { readonly kind: 'removeFile'; readonly path: string }
-  | { readonly kind: 'growRelation'; readonly path: string; readonly bytes: number };
+  | { readonly kind: 'growRelation'; readonly segments: readonly ClusterFile[] };
 
 type Answer = TextResult & { readonly files?: ClusterFile[] };
 type Reply = Answer | { readonly error: ErrorFields };
@@ -26,14 +24,8 @@ type Reply = Answer | { readonly error: ErrorFields };
 /** In the file system that only PGlite sees. */
 const ROWS_FILE = '/tmp/planlock-rows';
 
-/** A copy of a larger cluster would take too much memory. */
-const MOST_SAVED_BYTES = 256 * 2 ** 20;
 /** Enough for the records of one checkpoint. */
 const LOG_BYTES = 32_768;
-
-const SESSION_STATE = `
-  select where pg_catalog.pg_my_temp_schema() <> 0
-    or exists (select from pg_catalog.json_array_elements_text($1) name where pg_catalog.current_setting(name, true) = '')`;
 
 const OUT_OF_MEMORY = /out of memory|allocation failed|cannot enlarge memory|\bOOM\b|invalid (?:typed )?array length/i;
 
@@ -43,7 +35,7 @@ const crashMessage = ({ message }: Error): string =>
     : `PGlite crashed: ${message}`;
 
 /** An in-memory PostgreSQL on a thread of its own. Requests must not overlap, and `boot` is the first. */
-export class EmbeddedPostgres implements LoadingSession {
+export class EmbeddedPostgres implements OwnPostgres {
   private readonly worker: Worker;
   private waiting: { resolve(reply: Reply): void; reject(error: Error): void } | undefined;
   private ended: EngineError | undefined;
@@ -62,17 +54,12 @@ export class EmbeddedPostgres implements LoadingSession {
     return !this.ended;
   }
 
-  /** Starts on the files of a saved cluster, or else on an empty one. */
   async boot(collation = 'C', files?: readonly ClusterFile[]): Promise<void> {
     await this.send({ kind: 'boot', initdbFlags: initdbFlags(collation), files });
   }
 
-  /**
-   * Nothing, if the cluster is too large, or the session holds what its files would lack: a temporary object, or one of
-   * these `settings`, which exist from their first use and are then empty rather than NULL.
-   */
   async saveFiles(settings: readonly string[]): Promise<ClusterFile[] | undefined> {
-    if ((await this.query(SESSION_STATE, [JSON.stringify(settings)])).rows.length > 0) return undefined;
+    if (await holdsSessionState(this, settings)) return undefined;
     await this.query('select pg_catalog.pg_switch_wal()');
     await this.query('checkpoint (flush_unlogged)');
     const logFile =
@@ -88,7 +75,6 @@ export class EmbeddedPostgres implements LoadingSession {
     return this.send({ kind: 'query', sql, parameters });
   }
 
-  /** Makes `now()` give this time from here on. The planner reads it for its estimates. */
   async stopClock(time: Date): Promise<void> {
     await this.send({ kind: 'stopClock', time: time.getTime() });
   }
@@ -104,7 +90,7 @@ export class EmbeddedPostgres implements LoadingSession {
 
   /** Makes a table or index look this large to the planner. Its rows cannot be read afterwards. */
   async growRelation(path: string, bytes: number): Promise<void> {
-    await this.send({ kind: 'growRelation', path, bytes });
+    await this.send({ kind: 'growRelation', segments: segmentsOf(path, bytes) });
   }
 
   async stop(): Promise<void> {
@@ -127,3 +113,20 @@ export class EmbeddedPostgres implements LoadingSession {
     this.waiting?.reject(this.ended);
   }
 }
+
+export const PGLITE_MAJOR = 19;
+
+export const PGLITE: PostgresBuild<EmbeddedPostgres> = {
+  name: 'PGlite',
+  place: 'pglite',
+  identity() {
+    const packages = createRequire(import.meta.url).resolve.paths('@electric-sql/pglite') ?? [];
+    const manifestOf = (name: string): string | undefined =>
+      packages.map((folder) => join(folder, name, 'package.json')).find(existsSync);
+    const manifests = ['@electric-sql/pglite', '@electric-sql/pglite-pgvector'].map(manifestOf);
+    return [new URL('./pglite-worker.mjs', import.meta.url), ...manifests].map(
+      (file) => file && readFileSync(file, 'utf8'),
+    );
+  },
+  start: (extensions) => new EmbeddedPostgres(extensions),
+};

@@ -6,7 +6,6 @@ import { performance } from 'node:perf_hooks';
 import { parentPort, workerData } from 'node:worker_threads';
 import { MemoryFS, PGlite, protocol } from '@electric-sql/pglite';
 
-const SEGMENT_BYTES = 2 ** 30;
 const STILL_MILLISECONDS = 2000;
 const { PGDATA } = PGlite.paths;
 
@@ -134,12 +133,12 @@ function removeFile({ path }) {
 }
 
 /** The in-memory file system keeps a file's size apart from its bytes, so a huge relation needs no memory. */
-function growRelation({ path, bytes }) {
-  for (let segment = 0; segment * SEGMENT_BYTES < bytes; segment++) {
-    const file = `${PGDATA}/${path}${segment === 0 ? '' : `.${segment}`}`;
-    if (segment > 0) FS.writeFile(file, '');
+function growRelation({ segments }) {
+  for (const { path, size } of segments) {
+    const file = `${PGDATA}/${path}`;
+    if (!FS.analyzePath(file).exists) FS.writeFile(file, '');
     const { node } = FS.lookupPath(file);
-    node.usedBytes = Math.max(node.usedBytes, Math.min(SEGMENT_BYTES, bytes - segment * SEGMENT_BYTES));
+    node.usedBytes = Math.max(node.usedBytes, size);
   }
   return {};
 }

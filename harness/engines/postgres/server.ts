@@ -148,6 +148,15 @@ async function newSession(url: string, database: string | undefined): Promise<Se
   }
 }
 
+/** To a cluster of planlock's own. All is stated, so that no PG… variable has a say. */
+export async function connectLocally(host: string, port: number, options: string): Promise<LoadingSession> {
+  const { default: pg } = await importOptional('pg', () => import('pg'));
+  const address = { host, port, options, user: 'postgres', database: 'postgres', application_name: 'planlock' };
+  const session = new ServerSession(pg, [new pg.Client({ ...address, ssl: false, sslnegotiation: 'postgres' })], 'any');
+  await session.connect();
+  return session;
+}
+
 /** A connection that is made at the first use, and again after it is lost. `database` replaces the URL's. */
 export function superviseServer(url: string, timeout: number, database?: string): Supervised<LoadingSession> {
   return new Supervised<ServerSession>({

@@ -15,6 +15,8 @@ export interface PostgresSession extends Stoppable {
   query(sql: string, parameters?: TextRow): Promise<TextResult>;
   /** Makes the file of a table or index look this large to the planner. Absent where that cannot be done. */
   growRelation?(path: string, bytes: number): Promise<void>;
+  /** The time that `now()` gives, where that stands still while a literal such as 'today' follows the real clock. */
+  readonly stoppedAt?: Date;
 }
 
 /** One on a database that planlock made, and so may fill. */
@@ -39,7 +41,7 @@ export class PostgresError extends PlanlockError {
   /** The SQLSTATE. */
   readonly code: string;
   /** Counts characters from 1. */
-  private readonly position: number;
+  position: number;
 
   constructor({ message, code = '', hint, detail, position = '0' }: ErrorFields) {
     const more = [detail, hint].filter((sentence) => sentence !== undefined);

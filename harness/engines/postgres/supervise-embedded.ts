@@ -1,24 +1,23 @@
-import { existsSync, readFileSync } from 'node:fs';
-import { createRequire } from 'node:module';
-import { join } from 'node:path';
+import { readFileSync } from 'node:fs';
 import { at } from '../../../src/base/collections.js';
 import type { Config } from '../../suite/config.js';
 import { hashOf } from '../../suite/digest.js';
 import { PINNED_TIMESTAMP } from '../common/clock.js';
 import { openCache } from '../common/disk-cache.js';
 import { Supervised } from '../common/supervised.js';
-import { EmbeddedPostgres, type ClusterFile } from './embedded.js';
+import { PGLITE, type EmbeddedPostgres } from './embedded.js';
+import type { ClusterFile, OwnPostgres, PostgresBuild } from './own-postgres.js';
 import { applySettings, TEXT_SETTINGS } from './session.js';
 import { SchemaLoader, type SchemaOptions, type SchemaProgress } from './setup/apply-schema.js';
 import { customSettingsIn, extensionsIn, loadsLibrary, type SchemaFile } from './setup/schema-files.js';
 
-interface EmbeddedOptions<Facts> extends SchemaOptions {
+interface OwnOptions<Database, Facts> extends SchemaOptions {
   readonly schema: readonly SchemaFile[];
   readonly collation?: string;
   readonly config: Pick<Config, 'limits' | 'cache'>;
   /** Sets what lasts only as long as the connection. It runs after the schema. */
-  connect?(database: EmbeddedPostgres): Promise<void>;
-  fill?(database: EmbeddedPostgres): Promise<Facts>;
+  connect?(database: Database): Promise<void>;
+  fill?(database: Database): Promise<Facts>;
   /** Stands for all that `fill` depends on. Without it, `fill` runs every time. */
   readonly fillKey?: string;
 }
@@ -31,22 +30,11 @@ interface Stage<Facts> extends SchemaProgress {
 
 const keyOf = (...parts: readonly unknown[]): string => hashOf('sha256', JSON.stringify(parts)).toString('hex');
 
-/** The code that makes a database. In the bundle, this file names those that it imports by their content. */
-function makers(): unknown[] {
-  const packages = createRequire(import.meta.url).resolve.paths('@electric-sql/pglite') ?? [];
-  const manifestOf = (name: string): string | undefined =>
-    packages.map((folder) => join(folder, name, 'package.json')).find(existsSync);
-  const files = [
-    new URL(import.meta.url),
-    new URL('./pglite-worker.mjs', import.meta.url),
-    ...['@electric-sql/pglite', '@electric-sql/pglite-pgvector'].map(manifestOf),
-  ];
-  return files.map((file) => file && readFileSync(file, 'utf8'));
-}
-
 /** Those of the empty cluster, of the database after each file of the schema, and of the filled one. */
-function stageKeys({ schema, collation, searchPath, tolerates, fillKey }: EmbeddedOptions<unknown>): string[] {
-  const keys = [keyOf(makers(), collation)];
+function stageKeys(build: PostgresBuild, options: OwnOptions<never, unknown>): string[] {
+  const { schema, collation, searchPath, tolerates, fillKey } = options;
+  // In the bundle, this file names those that it imports by their content.
+  const keys = [keyOf(readFileSync(new URL(import.meta.url), 'utf8'), build.identity(), collation)];
   // Whoever tolerates failures must get to see them. A loaded library is in no file.
   if (tolerates || schema.some(loadsLibrary)) return keys;
   for (const { text, isMigration } of schema) keys.push(keyOf(keys.at(-1), searchPath, isMigration, text));
@@ -54,10 +42,14 @@ function stageKeys({ schema, collation, searchPath, tolerates, fillKey }: Embedd
 }
 
 /** Starts from the latest stage that the cache holds, and saves those from which a later run is likely to start. */
-async function prepare<Facts>(database: EmbeddedPostgres, options: EmbeddedOptions<Facts>): Promise<Facts | undefined> {
+async function prepare<Database extends OwnPostgres, Facts>(
+  build: PostgresBuild<Database>,
+  database: Database,
+  options: OwnOptions<Database, Facts>,
+): Promise<Facts | undefined> {
   const { schema, collation, config, connect, fill } = options;
-  const cache = openCache<Stage<Facts>>('pglite', config);
-  const keys = cache ? stageKeys(options) : [];
+  const cache = openCache<Stage<Facts>>(build.place, config);
+  const keys = cache ? stageKeys(build, options) : [];
   let [reached, found] = [keys.length, undefined as Stage<Facts> | undefined];
   while (!found && reached > 0) found = await cache?.get(at(keys, --reached));
 
@@ -80,25 +72,34 @@ async function prepare<Facts>(database: EmbeddedPostgres, options: EmbeddedOptio
   const isFilled = reached > schema.length;
   if (!isFilled) await loader.finish();
   const path = loader.searchPath === undefined ? undefined : { search_path: loader.searchPath };
-  await applySettings(database, { ...TEXT_SETTINGS, ...path }, 'session');
-  await connect?.(database);
+  const startSession = async (): Promise<void> => {
+    await applySettings(database, { ...TEXT_SETTINGS, ...path }, 'session');
+    await connect?.(database);
+  };
   let filled = found?.filled;
   if (!isFilled) {
+    await startSession();
     await database.resetChance(schema.length);
     await save(schema.length + 1, (filled = await fill?.(database)));
   }
+  await startSession();
   await database.resetChance(schema.length + 1);
   return filled;
 }
 
-/** PGlite with a schema applied, its clock stopped and its chance fixed. The same options give the same database. */
-export function superviseEmbedded<Facts>(
-  options: EmbeddedOptions<Facts>,
-): Supervised<EmbeddedPostgres, Facts | undefined> {
+/** PostgreSQL with a schema applied, its clock stopped and its chance fixed. The same options give the same database. */
+export function superviseOwn<Database extends OwnPostgres, Facts>(
+  build: PostgresBuild<Database>,
+  options: OwnOptions<Database, Facts>,
+): Supervised<Database, Facts | undefined> {
   return new Supervised({
-    name: 'PGlite',
+    name: build.name,
     timeout: options.config.limits.timeout,
-    start: () => new EmbeddedPostgres(extensionsIn(options.schema)),
-    prepare: (database) => prepare(database, options),
+    start: () => build.start(extensionsIn(options.schema)),
+    prepare: (database) => prepare(build, database, options),
   });
 }
+
+export const superviseEmbedded = <Facts>(
+  options: OwnOptions<EmbeddedPostgres, Facts>,
+): Supervised<EmbeddedPostgres, Facts | undefined> => superviseOwn(PGLITE, options);

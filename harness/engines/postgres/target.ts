@@ -7,6 +7,7 @@ import { NO_DATA } from '../common/counting.js';
 import { refuseSchemaAndData, refuseStated } from '../common/idle-settings.js';
 import { closingOnFailure, type Supervised } from '../common/supervised.js';
 import { tableFilesOf } from '../common/table-files.js';
+import { chooseBuild } from './choose-build.js';
 import { readOnly, timeoutSetting } from './read-only.js';
 import { superviseServer } from './server.js';
 import { selectObjects, shortName, USER_SCHEMA, type PostgresSession, type Settings } from './session.js';
@@ -88,7 +89,8 @@ async function embeddedTarget(config: Config, settings: PostgresSettings): Promi
     );
   }
   const assume = (settings.assume ?? (!statistics && config.data === undefined && DEFAULT_ASSUMPTION)) || undefined;
-  const inputs = { ...inputsOf(config, settings), statistics, assume };
+  const build = await chooseBuild(config, settings.version, statistics);
+  const inputs = { ...inputsOf(config, settings), build, statistics, assume };
   const { database, facts } = await openEmbedded(inputs, config);
   const named = Object.keys(assume?.tables ?? {});
   await closingOnFailure(database, () => database.use((session) => checkAssumedNames(session, named, config)));

@@ -1,14 +1,15 @@
+import { readFileSync } from 'node:fs';
 import type { Config } from '../../../suite/config.js';
 import type { Supervised } from '../../common/supervised.js';
 import type { TableFiles } from '../../common/table-files.js';
-import type { EmbeddedPostgres } from '../embedded.js';
+import type { OwnPostgres, PostgresBuild } from '../own-postgres.js';
 import { loadData } from '../load-data.js';
 import { shortName } from '../session.js';
 import { assumedStatistics, type Assumption } from '../statistics/assume.js';
 import { findGaps, type Gap } from '../statistics/gaps.js';
 import { replayRelations, replayServer, sortsOtherwise } from '../statistics/replay.js';
 import type { Statistics } from '../statistics/statistics-file.js';
-import { superviseEmbedded } from '../supervise-embedded.js';
+import { superviseOwn } from '../supervise-embedded.js';
 import { analyzeTables, filledTables } from './analyze.js';
 import type { SchemaFile } from './schema-files.js';
 
@@ -17,6 +18,7 @@ const DEFAULT_COLLATION = 'en-US';
 
 /** All that the embedded database is made from. */
 export interface EmbeddedInputs {
+  readonly build: PostgresBuild;
   readonly schema: readonly SchemaFile[];
   readonly searchPath?: string;
   readonly collation?: string;
@@ -39,10 +41,7 @@ export interface EmbeddedFacts {
   readonly needsCollation: boolean;
 }
 
-async function fill(
-  pg: EmbeddedPostgres,
-  { data, statistics, assume, collation }: EmbeddedInputs,
-): Promise<EmbeddedFacts> {
+async function fill(pg: OwnPostgres, { data, statistics, assume, collation }: EmbeddedInputs): Promise<EmbeddedFacts> {
   if (data) {
     await loadData(pg, (table) => data.read(table));
     await analyzeTables(pg);
@@ -65,15 +64,21 @@ async function fill(
 export async function openEmbedded(
   inputs: EmbeddedInputs,
   config: Config,
-): Promise<{ readonly database: Supervised<EmbeddedPostgres>; readonly facts: EmbeddedFacts }> {
+): Promise<{ readonly database: Supervised<OwnPostgres>; readonly facts: EmbeddedFacts }> {
   const { data, statistics, assume } = inputs;
-  const database = superviseEmbedded({
+  const database = superviseOwn(inputs.build, {
     ...inputs,
     collation: inputs.collation ?? statistics?.collation ?? DEFAULT_COLLATION,
     config,
     connect: async (pg) => statistics && replayServer(pg, statistics),
     fill: (pg) => fill(pg, inputs),
-    fillKey: JSON.stringify([data?.wholeDigest(), statistics, assume, inputs.collation]),
+    fillKey: JSON.stringify([
+      readFileSync(new URL(import.meta.url), 'utf8'),
+      data?.wholeDigest(),
+      statistics,
+      assume,
+      inputs.collation,
+    ]),
   });
   const facts = (await database.open()) as EmbeddedFacts;
   for (const table of facts.missing) data?.missing.add(table);

@@ -1,14 +1,16 @@
 import type { ExtendedStatistics } from './statistics-file.js';
 
-interface Item {
+export interface Item {
   readonly attributes: readonly number[];
+  readonly ndistinct?: number;
   readonly dependency?: number;
+  readonly degree?: number;
 }
 
 const numbersIn = (list = ''): number[] => list.split(',').map(Number);
 
 /** Before version 19, PostgreSQL printed `{"1, 2": 30}` for distinct counts and `{"1 => 2": 0.5}` for dependencies. */
-function itemsOf(printed: string): Item[] {
+export function itemsOf(printed: string): Item[] {
   const parsed = JSON.parse(printed) as Item[] | Record<string, number>;
   if (Array.isArray(parsed)) return parsed;
   return Object.entries(parsed).map(([key, value]) => {
@@ -19,7 +21,7 @@ function itemsOf(printed: string): Item[] {
   });
 }
 
-/** The figures as PGlite takes them. Its columns can have other numbers, since a dump leaves out the dropped ones. */
+/** The figures as version 19 prints them. The columns can have other numbers, since a dump leaves out the dropped ones. */
 export function extendedFigures(
   { columns, figures }: ExtendedStatistics,
   numberOfColumn: Readonly<Record<string, number>>,

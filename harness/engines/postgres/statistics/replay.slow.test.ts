@@ -134,7 +134,7 @@ describe('a statistics file', () => {
     const settings = { seq_page_cost: '2', cpu_tuple_cost: '0', enable_seqscan: 'on', enable_indexscan: 'on' };
     const statistics = {
       ...header,
-      server: '15.1',
+      server: '19.1',
       captured: '2024-05-06T07:08:09.000Z',
       settings,
       relations: [events],

@@ -71,6 +71,7 @@ const statisticsSchema = v.object({
 
 export type Statistics = v.InferOutput<typeof statisticsSchema>;
 export type RelationStatistics = v.InferOutput<typeof relationSchema>;
+export type ColumnStatistics = RelationStatistics['columns'][number];
 export type ExtendedStatistics = v.InferOutput<typeof extendedSchema>;
 
 function parseJson(text: string, shown: string): unknown {
