@@ -1,3 +1,5 @@
+import { InputError } from '../../src/base/errors.js';
+import type { FindingRule } from '../analysis/finding-rule.js';
 import type { Engine } from '../model/engine.js';
 import type { Config } from '../suite/config.js';
 import type { EngineName } from '../suite/engine-settings.js';
@@ -6,6 +8,7 @@ import { command } from './command/descriptor.js';
 import { refuseStated } from './common/idle-settings.js';
 import type { EngineDescriptor } from './descriptor.js';
 import { duckdb } from './duckdb/descriptor.js';
+import { pluginsOf } from './plugins/plugins-of.js';
 import { postgres } from './postgres/descriptor.js';
 import { spark } from './spark/descriptor.js';
 
@@ -19,12 +22,18 @@ const DESCRIPTORS: { readonly [Name in EngineName]: EngineDescriptor<Name> } = {
 
 export const descriptorOf = <Name extends EngineName>(name: Name): EngineDescriptor<Name> => DESCRIPTORS[name];
 
+export const findingRulesOf = async (config: Config): Promise<FindingRule[]> =>
+  (await pluginsOf(config)).flatMap(({ findings = [] }) => findings);
+
 /** Starts the configured engine. The caller closes it. */
 export async function openEngine(config: Config): Promise<Engine> {
   const descriptor = descriptorOf(config.engine.name);
   if (!descriptor.ownOptimizer) {
     const why = `is for the built-in engine, and would check nothing on ${descriptor.name}. Remove it.`;
-    if (config.plugins.length > 0) refuseStated(config, ['plugins'], why);
+    for (const plugin of await pluginsOf(config)) {
+      const part = (['rules', 'functions', 'checks'] as const).find((key) => plugin[key]?.length);
+      if (part) throw new InputError(`${plugin.file}: "${part}" ${why}`, config.spanAt(['plugins']));
+    }
     for (const check of ['enabled', 'nullability'] as const) {
       if (config.validation[check] && config.states(['validation', check])) refuseStated(config, ['validation'], why);
     }

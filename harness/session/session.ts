@@ -1,5 +1,6 @@
+import type { FindingRule } from '../analysis/finding-rule.js';
 import type { EngineDescriptor } from '../engines/descriptor.js';
-import { descriptorOf, openEngine } from '../engines/descriptors.js';
+import { descriptorOf, findingRulesOf, openEngine } from '../engines/descriptors.js';
 import { GoldenStore } from '../golden/golden-store.js';
 import type { Case, Corpus } from '../model/case.js';
 import type { Engine } from '../model/engine.js';
@@ -31,6 +32,8 @@ export interface Planner {
   readonly config: Config;
   readonly descriptor: EngineDescriptor;
   readonly engine: Engine;
+  /** Those of the plugins. */
+  readonly findingRules: readonly FindingRule[];
   /** The selected variants. */
   readonly variants: readonly Variant[];
   /** Every variant that exists, `none` last. */
@@ -68,6 +71,7 @@ export function configOrDefaultFor(
 /** For a command that needs no cases from the suite. The caller closes it. */
 export async function openPlanner(config: Config, options: SessionOptions): Promise<Planner> {
   const descriptor = descriptorOf(config.engine.name);
+  const findingRules = await findingRulesOf(config);
   const engine = await openEngine(config);
   const closeEngine = (): Promise<void> => engine.close();
   // Where nothing could outlive the process, leaving signals alone lets Ctrl-C stop a plugin that loops.
@@ -84,7 +88,7 @@ export async function openPlanner(config: Config, options: SessionOptions): Prom
       return switched(switched(variant.rules, testCase), overrides);
     };
     const variants = selectVariants(allVariants, options.variant ?? []);
-    return { config, descriptor, engine, variants, allVariants, rulesFor, close };
+    return { config, descriptor, engine, findingRules, variants, allVariants, rulesFor, close };
   } catch (error) {
     await close();
     throw error;

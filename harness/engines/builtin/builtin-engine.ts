@@ -19,6 +19,7 @@ import { digestOf } from '../../suite/digest.js';
 import { readSource } from '../../suite/read-source.js';
 import { BoundCase } from './bound-case.js';
 import { queryOf } from './case-query.js';
+import { ruleClock } from './rule-clock.js';
 import { runOptimizer } from './run-optimizer.js';
 import { schemaDigests } from './schema-digest.js';
 import { serialize } from './serialize.js';
@@ -105,7 +106,6 @@ export class BuiltinEngine implements Engine {
 
   optimize(query: Query, enabled: ReadonlySet<string>): Optimized {
     const { toolkit, catalog, validate } = this;
-    const clock = (): number => process.uptime() * 1000;
     const statistics = this.statistics?.of;
     return runOptimizer(query, {
       batches: toolkit.batches,
@@ -113,7 +113,7 @@ export class BuiltinEngine implements Engine {
       functions: catalog.functions,
       statistics,
       validate,
-      clock,
+      clock: ruleClock,
     });
   }
 

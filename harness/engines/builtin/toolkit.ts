@@ -5,6 +5,7 @@ import { builtinChecks } from '../../../src/integrity/validator.js';
 import type { Batch } from '../../../src/optimizer/rule.js';
 import { BATCHES } from '../../../src/rules/batches.js';
 import type { Config } from '../../suite/config.js';
+import { pluginsOf } from '../plugins/plugins-of.js';
 
 /** What the built-in optimizer is made of, and plugins add to. */
 export interface Toolkit {
@@ -20,5 +21,5 @@ export async function loadToolkit(config: Config): Promise<Toolkit> {
     checks: builtinChecks(config.validation),
   };
   if (config.plugins.length === 0) return own;
-  return (await import('./plugins/load-plugins.js')).withPlugins(own, config);
+  return (await import('./plugins/with-plugins.js')).withPlugins(own, await pluginsOf(config));
 }

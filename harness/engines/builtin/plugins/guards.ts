@@ -5,6 +5,9 @@ import type { IntegrityCheck } from '../../../../src/integrity/check.js';
 import { RuleError } from '../../../../src/optimizer/errors.js';
 import type { Rule } from '../../../../src/optimizer/rule.js';
 import { derived } from '../../../../src/plan/derived.js';
+import type { Query } from '../../../../src/plan/operators.js';
+import { tooSlow } from '../../plugins/guarded-finding.js';
+import { offTheClock, onTheClock } from '../rule-clock.js';
 
 const isPlainData = (value: unknown): value is object =>
   Array.isArray(value) || (typeof value === 'object' && value?.constructor === Object);
@@ -31,14 +34,15 @@ function onFrozen<T>(node: object, call: () => T): T {
   }
 }
 
-const tooSlow = (): Error => new Error(`it did not return within ${LIMITS.pluginRuleSeconds} seconds`);
-
 export function guardedRule(rule: Rule): Rule {
   return {
     ...rule,
     prepare(ruleContext) {
       const pass = rule.prepare(ruleContext);
-      return (query) => onFrozen(query, () => withDeadline(LIMITS.pluginRuleSeconds, () => pass(query), tooSlow));
+      return (query) => {
+        const timed = (): Query => onTheClock(() => pass(query));
+        return offTheClock(() => onFrozen(query, () => withDeadline(LIMITS.pluginRuleSeconds, timed, tooSlow)));
+      };
     },
   };
 }

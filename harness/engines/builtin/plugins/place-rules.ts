@@ -1,7 +1,7 @@
 import { didYouMean, InputError } from '../../../../src/base/errors.js';
 import type { Batch, Rule } from '../../../../src/optimizer/rule.js';
 import { foldConstants } from '../../../../src/rules/fold-constants.js';
-import type { PlacedRule } from './plugin.js';
+import type { PlacedRule } from '../../plugins/plugin.js';
 
 const ruleNames = (batches: readonly Batch[]): string[] =>
   batches.flatMap(({ rules }) => rules.map(({ name }) => name));

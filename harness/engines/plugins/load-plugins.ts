@@ -1,15 +1,12 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { createJiti } from 'jiti';
-import { InputError, messageOf } from '../../../../src/base/errors.js';
-import { LIMITS } from '../../../../src/base/limits.js';
-import { extendRegistry } from '../../../../src/catalog/registry.js';
-import type { Config } from '../../../suite/config.js';
-import { readSource, type Reading } from '../../../suite/read-source.js';
-import type { Toolkit } from '../toolkit.js';
-import { guardedCheck, guardedRule } from './guards.js';
-import { RulePlacer } from './place-rules.js';
+import { InputError, messageOf } from '../../../src/base/errors.js';
+import { LIMITS } from '../../../src/base/limits.js';
+import type { Config } from '../../suite/config.js';
+import { readSource, type Reading } from '../../suite/read-source.js';
+import { guardedFinding } from './guarded-finding.js';
 import { assertPlugin } from './plugin-schema.js';
-import type { PlacedRule, Plugin } from './plugin.js';
+import type { LoadedPlugin, Plugin } from './plugin.js';
 import * as api from './public-api.js';
 
 /** A plugin may wait for something that never comes. The process ends sooner if nothing else keeps it going. */
@@ -47,29 +44,16 @@ async function importPlugin(filename: string, reading: Reading): Promise<{ plugi
   return { plugin, file };
 }
 
-function extend(
-  toolkit: Toolkit,
-  { rules = [], functions = [], checks = [] }: Plugin,
-  file: string,
-  placer: RulePlacer,
-): Toolkit {
-  const placed = rules.map((entry): PlacedRule => ('rule' in entry ? entry : { rule: entry }));
-  return {
-    batches: placed.reduce(
-      (batches, entry) => placer.place(batches, { ...entry, rule: guardedRule(entry.rule) }, file),
-      toolkit.batches,
-    ),
-    functions: extendRegistry(toolkit.functions, functions),
-    checks: [...toolkit.checks, ...checks.map(guardedCheck)],
-  };
-}
-
-export async function withPlugins(base: Toolkit, config: Config): Promise<Toolkit> {
-  const placer = new RulePlacer();
-  let toolkit = base;
+export async function loadPlugins(config: Config): Promise<LoadedPlugin[]> {
+  const plugins: LoadedPlugin[] = [];
+  const kinds = new Set<string>();
   for (const filename of config.plugins) {
     const { plugin, file } = await importPlugin(filename, config);
-    toolkit = extend(toolkit, plugin, file, placer);
+    for (const { kind } of plugin.findings ?? []) {
+      if (kinds.has(kind)) throw new InputError(`${file}: finding ${kind}: another finding has this kind.`);
+      kinds.add(kind);
+    }
+    plugins.push({ ...plugin, file, findings: plugin.findings?.map((rule) => guardedFinding(rule, file)) });
   }
-  return toolkit;
+  return plugins;
 }

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { scratchSuite } from '../../../testing/scratch-suite.js';
+import { scratchSuite } from '../../testing/scratch-suite.js';
 
 const suiteWith = (plugin, file = 'plugin.ts') =>
   scratchSuite({
@@ -80,7 +80,8 @@ test.each([
 
 test.each([
   ['export default {', 'plugin.ts: the plugin could not be loaded'],
-  ['export default { rule: [] };', 'an object with `rules`, `functions` or `checks`'],
+  ['export default { rule: [] };', 'an object with `rules`, `functions`, `checks` or `findings`'],
+  ['export default { findings: [{ kind: "x" }] };', 'findings.0.find: needs `kind` and `find`'],
   ['export default { rules: [{ name: "x" }] };', 'must be made with defineRule'],
   [limitRule(TIGHTEN, "after: 'push-filter'"), 'Did you mean "push-filters"?'],
   [limitRule(TIGHTEN, "batch: 'nowhere'"), 'there is no batch "nowhere"'],

@@ -1,6 +1,7 @@
-import type { Overload } from '../../../../src/catalog/registry.js';
-import type { IntegrityCheck } from '../../../../src/integrity/check.js';
-import type { Rule } from '../../../../src/optimizer/rule.js';
+import type { Overload } from '../../../src/catalog/registry.js';
+import type { IntegrityCheck } from '../../../src/integrity/check.js';
+import type { Rule } from '../../../src/optimizer/rule.js';
+import type { FindingRule } from '../../analysis/finding-rule.js';
 
 /** A rule and its place: at the end of a batch, or next to another rule. Give one of the three. */
 export interface PlacedRule {
@@ -16,6 +17,12 @@ export interface Plugin {
   readonly rules?: readonly (Rule | PlacedRule)[];
   readonly functions?: readonly Overload[];
   readonly checks?: readonly IntegrityCheck[];
+  readonly findings?: readonly FindingRule[];
+}
+
+export interface LoadedPlugin extends Plugin {
+  /** As messages name it. */
+  readonly file: string;
 }
 
 /** Only gives the plugin its type. */

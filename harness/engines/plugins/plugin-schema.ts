@@ -1,5 +1,5 @@
 import * as v from 'valibot';
-import { InputError } from '../../../../src/base/errors.js';
+import { InputError } from '../../../src/base/errors.js';
 import type { Plugin } from './plugin.js';
 
 const name = v.pipe(v.string(), v.regex(/^[\w][\w.-]*$/, 'must be letters, digits, "_", "." and "-"'));
@@ -25,8 +25,9 @@ const pluginSchema = v.strictObject(
     rules: v.optional(v.array(v.lazy((entry) => (v.is(v.object({ rule: v.unknown() }), entry) ? placedRule : rule)))),
     functions: v.optional(v.array(v.object({ signatureFor: v.function() }, 'must be made with defineFunction'))),
     checks: v.optional(v.array(check)),
+    findings: v.optional(v.array(v.object({ kind: name, find: v.function() }, 'needs `kind` and `find`'))),
   },
-  'a plugin exports, as its default, an object with `rules`, `functions` or `checks`',
+  'a plugin exports, as its default, an object with `rules`, `functions`, `checks` or `findings`',
 );
 
 export function assertPlugin(exported: unknown, file: string): asserts exported is Plugin {
