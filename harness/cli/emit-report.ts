@@ -43,9 +43,14 @@ export const REPORT_FLAGS = {
 
 type ReportFlags = FlagValues<typeof REPORT_FLAGS>;
 
+const wants = (flags: ReportFlags, wanted: Format): boolean =>
+  [flags, ...flags.also].some(({ format }) => format === wanted);
+
 /** The page shows every plan and trace, which a run keeps only on request. */
-export const wantsPage = (flags: ReportFlags): boolean =>
-  [flags, ...flags.also].some(({ format }) => format === 'html');
+export const wantsPage = (flags: ReportFlags): boolean => wants(flags, 'html');
+
+/** JSON holds the traces of what did not pass, as `merge` may yet make a page of it. */
+export const wantsTraces = (flags: ReportFlags): boolean => wantsPage(flags) || wants(flags, 'json');
 
 function pathPrefixOf({ cwd, env }: Io): string {
   return relativePath(resolve(cwd, env.GITHUB_WORKSPACE || (nearestWith('.git', cwd) ?? cwd)), cwd);

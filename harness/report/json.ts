@@ -3,6 +3,7 @@ import { printTree } from '../golden/tree-text.js';
 import type { Counts, Work } from '../model/engine.js';
 import type { Finding } from '../model/finding.js';
 import type { CaseResult, Report } from '../model/report.js';
+import { packHistory } from './history.js';
 
 export const REPORT_FORMAT = 'planlock report';
 export const REPORT_VERSION = 1;
@@ -10,13 +11,15 @@ export const REPORT_VERSION = 1;
 type Integrity = NonNullable<CaseResult['integrity']>;
 
 /** A result with its counts spread out, its goldens as their text, and other plans as their lines. */
-interface JsonCase extends Omit<CaseResult, 'counts' | 'expected' | 'actual' | 'integrity' | 'steps'> {
+interface JsonCase extends Omit<CaseResult, 'counts' | 'expected' | 'actual' | 'integrity' | 'source' | 'steps'> {
   readonly evaluations?: Readonly<Record<string, number>>;
   readonly work?: Work;
   readonly operatorRows?: Counts['operatorRows'];
   readonly expected?: string;
   readonly actual?: string;
   readonly integrity?: Omit<Integrity, 'before' | 'after'> & { readonly before?: string[]; readonly after: string[] };
+  /** `source` and `steps`, packed. */
+  readonly history?: string;
 }
 
 export interface JsonReport extends Omit<Report, 'cases'> {
@@ -63,6 +66,7 @@ function toJsonCase(result: CaseResult, { command }: Report): JsonCase {
     actual: actual && printGolden(actual),
     columns,
     rows,
+    history: packHistory(result),
   };
 }
 

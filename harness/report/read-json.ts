@@ -5,6 +5,7 @@ import { parseGolden, parseTree } from '../golden/parse-golden.js';
 import { WORK_KEYS } from '../golden/print-golden.js';
 import { SEVERITIES } from '../model/drift.js';
 import { STATUSES, type CaseResult, type Report } from '../model/report.js';
+import { unpackHistory } from './history.js';
 import { REPORT_FORMAT, REPORT_VERSION } from './json.js';
 
 const text = v.string();
@@ -81,6 +82,7 @@ const caseSchema = v.object({
   actual: v.optional(golden),
   columns: v.optional(texts),
   rows: v.optional(v.array(v.array(v.nullable(text)))),
+  history: v.optional(v.pipe(text, v.transform(unpackHistory))),
 });
 
 const shardSchema = v.pipe(
@@ -105,9 +107,10 @@ const reportSchema = v.object({
 const headerSchema = v.object({ format: v.literal(REPORT_FORMAT), version: ordinal });
 
 function toResult(json: v.InferOutput<typeof caseSchema>): CaseResult {
-  const { evaluations = {}, work, operatorRows, findings = [], ...rest } = json;
+  const { evaluations = {}, work, operatorRows, findings = [], history, ...rest } = json;
   return {
     ...rest,
+    ...history,
     ...(findings.length > 0 && { findings }),
     ...(work && { counts: { evaluations, work, ...(operatorRows && { operatorRows }) } }),
   };

@@ -1,6 +1,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import { at, groupBy } from '../../../src/base/collections.js';
 import type { PlanNode } from '../../../src/base/tree.js';
+import { originOf } from '../../drift/provenance.js';
 import type { Golden } from '../../model/golden.js';
 import { nodesOf, textOf } from '../../model/plan-tree/nodes.js';
 import type { CaseResult, Report } from '../../model/report.js';
@@ -15,13 +16,22 @@ type Run = Pick<Report, 'command' | 'accept'>;
 
 export const kindOf = ({ status, drift }: CaseResult): string => (status === 'drift' && drift?.severity) || status;
 
-export const tablesIn = (...plans: (PlanNode | undefined)[]): string[] =>
-  plans.flatMap((plan) => (plan ? nodesOf(plan).flatMap((node) => textOf(node, 'table') || []) : []));
+/** The operators, tables and indexes of some plans. */
+export function namesIn(...plans: (PlanNode | undefined)[]): string[] {
+  const nodes = plans.flatMap((plan) => (plan ? nodesOf(plan) : []));
+  return [...new Set(nodes.flatMap((node) => [node.operator, textOf(node, 'table'), textOf(node, 'index')]))];
+}
 
 const SIDES: Partial<Record<Report['command'], [string, string]>> = { diff: ['Old', 'New'], impact: ['Base', 'Now'] };
 
-function sideOf(title: string, { plan, counts, provenance }: Golden): Side {
-  return { title, plan, counts: provenance.counts === 'stale' ? undefined : counts };
+function sizesIn(golden: Golden | undefined): Side['sizes'] {
+  const { sizes } = originOf(golden?.provenance ?? {});
+  return sizes && [...sizes];
+}
+
+function sideOf(title: string, golden: Golden): Side {
+  const { plan, counts, provenance } = golden;
+  return { title, plan, counts: provenance.counts === 'stale' ? undefined : counts, sizes: sizesIn(golden) };
 }
 
 function sidesOf(result: CaseResult, command: Report['command']): Pick<Details, 'before' | 'after'> {
@@ -34,7 +44,10 @@ function sidesOf(result: CaseResult, command: Report['command']): Pick<Details, 
   const [then, now] = SIDES[command] ?? ['Golden', 'Now'];
   // Only planning that came to its end says which rules fired.
   const plan = actual?.plan ?? (fired && steps?.at(-1)?.plan);
-  return { before: expected && sideOf(then, expected), after: { title: now, plan, counts: actual?.counts ?? counts } };
+  return {
+    before: expected && sideOf(then, expected),
+    after: { title: now, plan, counts: actual?.counts ?? counts, sizes: sizesIn(actual) },
+  };
 }
 
 function detailsOf(result: CaseResult, run: Run, knownCause: string | undefined): Details {
@@ -55,15 +68,15 @@ function detailsOf(result: CaseResult, run: Run, knownCause: string | undefined)
 }
 
 function phrasesOf(result: CaseResult): string[] {
-  const { id, status, message, drift, fired = {}, warnings = [], integrity, expected, actual } = result;
+  const { id, status, message, drift, fired = {}, warnings = [], findings = [], integrity, expected, actual } = result;
   return [
     ...[id, status, message ?? [], integrity?.rule ?? []].flat(),
     ...(drift ? [drift.pattern, causeOf({ ...result, drift }), ...drift.changes] : []),
     ...(drift?.causes ?? []),
-    ...(result.findings ?? []).flatMap((finding) => ['finding', finding.kind, findingLine(finding), finding.fix ?? '']),
+    ...findings.flatMap((finding) => ['finding', finding.kind, findingLine(finding), finding.fix ?? '']),
     ...Object.keys(fired),
     ...warnings,
-    ...tablesIn(expected?.plan, actual?.plan),
+    ...namesIn(expected?.plan, actual?.plan, integrity?.after, result.steps?.at(-1)?.plan),
   ];
 }
 
@@ -90,6 +103,3 @@ export function cardsOf(results: readonly CaseResult[], run: Run, knownCause?: s
     });
   });
 }
-
-export const withFirstOpen = (cards: readonly Card[], count: number): Card[] =>
-  cards.map((card, index) => (index < count ? { ...card, open: true } : card));

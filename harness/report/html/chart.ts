@@ -1,6 +1,7 @@
 import { sum } from '../../../src/base/collections.js';
 import { formatNumber } from '../../model/wording.js';
-import { h, section, type Content, type Markup } from './draw/element.js';
+import { h, section, swatch, type Content, type Markup } from './draw/element.js';
+import { addressOf } from './draw/place.js';
 
 interface Series {
   /** The class that colours it. */
@@ -17,7 +18,7 @@ export interface Bar {
 
 /** Leads to the cards that have exactly this name, and of this kind if one is given. */
 export const linkToCards = (name: string, content: Content, kind?: string): Markup =>
-  h('a', { href: '#cases', 'data-search': `"${name}"`, 'data-kind': kind }, content);
+  h('a', { href: addressOf({ search: `"${name}"`, kinds: kind === undefined ? [] : [kind] }) }, content);
 
 /** Stacked bars. It is a table, so that a screen reader gets the same figures. */
 export function barChart(title: string, series: readonly Series[], bars: readonly Bar[]): Content {
@@ -33,7 +34,7 @@ export function barChart(title: string, series: readonly Series[], bars: readonl
   });
   const legend = series
     .filter((_, index) => bars.some(({ values }) => values[index]))
-    .map(({ kind, label }) => h('span', {}, h(`i.${kind}`, {}), label));
+    .map(({ kind, label }) => swatch(kind, label));
   const table = h('table.chart', {}, h('tbody', {}, rows));
   return bars.length > 0 && section(title, h('div.panel', {}, h('p.legend', {}, legend), table));
 }

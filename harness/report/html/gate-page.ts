@@ -6,10 +6,10 @@ import { findingsTitle } from '../findings.js';
 import { causeOf, weightOf } from '../names.js';
 import { oneSidedTitles, outlineOf } from '../outline.js';
 import { wordsFor } from '../verdict.js';
-import { cardsOf, kindOf, withFirstOpen } from './cards.js';
+import { cardsOf, kindOf } from './cards.js';
 import { causeCharts } from './cause-charts.js';
 import { commandBox, notesOf } from './draw/element.js';
-import type { Card, CardGroup, Section, Tile } from './page-data.js';
+import { withFirstOpen, type Card, type CardGroup, type Section, type Tile } from './page-data.js';
 import { page } from './page.js';
 
 const OPEN_PROBLEMS = 3;

@@ -14,10 +14,10 @@ import {
   withEffect,
   workChange,
 } from '../impact/tables.js';
-import { cardsOf, kindOf, tablesIn, withFirstOpen } from './cards.js';
+import { cardsOf, kindOf, namesIn } from './cards.js';
 import { barChart, linkToCards } from './chart.js';
 import { h, notesOf, section, type Content } from './draw/element.js';
-import type { Card, CardGroup, Side, Tile } from './page-data.js';
+import { withFirstOpen, type Card, type CardGroup, type Side, type Tile } from './page-data.js';
 import { page } from './page.js';
 
 const EFFECTS: readonly Effect[] = ['regressed', 'improved', 'changed'];
@@ -72,10 +72,11 @@ function caseCard(rule: string, impact: CaseImpact): Card {
     kind: effect,
     badge: EFFECT_NAMES[effect][0],
     title: id,
+    key: `${rule}: ${id}`,
     gist: gistOf(impact),
     remarks: workRemark(impact).join(),
     count: 1,
-    phrases: [rule, EFFECT_NAMES[effect][1], reason, ...changes, ...tablesIn(runs?.with.plan, runs?.without.plan)],
+    phrases: [rule, EFFECT_NAMES[effect][1], reason, ...changes, ...namesIn(runs?.with.plan, runs?.without.plan)],
     details: {
       reason,
       changes,

@@ -8,7 +8,13 @@ export interface Side {
   readonly title: string;
   readonly plan?: PlanNode;
   readonly counts?: Counts;
+  /** The rows of the tables that it reads, where the engine tells them. */
+  readonly sizes?: readonly (readonly [table: string, rows: number])[];
 }
+
+export type PlannedSide = Side & { readonly plan: PlanNode };
+
+export const hasPlan = (side: Side | undefined): side is PlannedSide => side?.plan !== undefined;
 
 /** What a card shows once it is open. */
 export interface Details {
@@ -37,6 +43,8 @@ export interface Heading {
 
 /** One case, in the variants that fared alike. */
 export interface Card extends Heading {
+  /** What a link names it by, where its title does not tell it from the other cards. */
+  readonly key?: string;
   /** How many results it stands for. */
   readonly count: number;
   /** What a search finds it by, besides its heading. */
@@ -78,6 +86,11 @@ export interface PageData {
   /** Those of the others, `PACK_SIZE` to a pack, deflated and in base 64. */
   readonly packs: readonly string[];
 }
+
+export const keyOf = ({ key, title }: Pick<Card, 'key' | 'title'>): string => key ?? title;
+
+export const withFirstOpen = <Member extends Heading>(cards: readonly Member[], count: number): Member[] =>
+  cards.map((card, index) => (index < count ? { ...card, open: true } : card));
 
 export const PACK_SIZE = 16;
 

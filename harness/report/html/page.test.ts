@@ -59,8 +59,7 @@ it('charts only rules as rules', async () => {
   const byRule = await drifted('a', 'Limit count=1', 'Limit count=2');
   const bySchema = { ...byRule, id: 'b', drift: { ...byRule.drift!, causes: ['schema'] } };
   const [, others, rules] = renderHtml(reportOf([byRule, bySchema])).split(/other causes than a rule|Plans by rule/);
-  const namesIn = (html = ''): string[] =>
-    [...html.matchAll(/data-search="&quot;(.*?)&quot;/g)].map(([, name]) => name!);
+  const namesIn = (html = ''): string[] => [...html.matchAll(/"#search=%22(.*?)%22/g)].map(([, name]) => name!);
   expect([namesIn(others), namesIn(rules)]).toEqual([['schema'], ['a-rule']]);
 });
 
@@ -82,7 +81,7 @@ it("puts a rule's losses first, and the rules with losses before the others", ()
     'b win',
     'a win',
   ]);
-  expect(html).toContain('data-search="&quot;mixed&quot;" data-kind="regressed"');
+  expect(html).toContain('href="#search=%22mixed%22&amp;show=regressed"');
 });
 
 it("packs plans without loss, whatever users' names are", () => {
@@ -117,5 +116,5 @@ it('marks an operator that only moved under another parent', () => {
     title: '',
     plan: planOf(text),
   }));
-  expect(htmlOf(planTrees(before, after!))).toMatch(/class="removed".*class="added"/);
+  expect(htmlOf(planTrees(before, after!))).toMatch(/td class="moved".*td class="moved"/);
 });

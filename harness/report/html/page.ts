@@ -52,10 +52,10 @@ function filters(tiles: readonly Tile[]): Markup {
       ` ${label}`,
     ),
   );
-  const placeholder = 'Search names, tables and changes';
+  const placeholder = 'Search cases, operators, tables and changes';
   return h(
     'div.filters',
-    { role: 'search', id: 'cases' },
+    { role: 'search' },
     buttons,
     h('input', { type: 'search', placeholder, 'aria-label': placeholder, autocomplete: 'off' }),
     h('output', { 'aria-live': 'polite' }),

@@ -7,3 +7,6 @@ export function one<Found extends Element = HTMLElement>(root: ParentNode, selec
   if (!found) throw new Error(`the page has no ${selector}`);
   return found;
 }
+
+export const around = (target: EventTarget | null, selector: string): HTMLElement | null =>
+  target instanceof Element ? target.closest<HTMLElement>(selector) : null;

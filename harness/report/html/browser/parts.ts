@@ -36,7 +36,6 @@ export async function selectTab(chosen: HTMLElement): Promise<void> {
     tab.tabIndex = tab === chosen ? 0 : -1;
     one(document, `#${tab.getAttribute('aria-controls')}`).hidden = tab !== chosen;
   }
-  chosen.focus();
   await fillVisible(chosen.closest('.body') ?? document);
 }
 
@@ -46,4 +45,23 @@ export async function step(stepper: HTMLElement, by: number): Promise<void> {
   // The view is about to go, and the focus would go with it.
   if (view.contains(document.activeElement) || document.activeElement === stepper) menu.focus();
   view.innerHTML = await drawLater(Number(stepper.dataset.steps), menu.selectedIndex);
+}
+
+/** The text is selected too, so that the keyboard can copy it where a browser keeps the page from the clipboard. */
+export async function copy(button: HTMLElement): Promise<void> {
+  const code = one(button.parentElement ?? document, 'code');
+  getSelection()?.selectAllChildren(code);
+  try {
+    await navigator.clipboard.writeText(code.textContent);
+    button.textContent = 'Copied';
+  } catch {
+    button.textContent = 'Selected: press Ctrl-C';
+  }
+}
+
+/** Goes from where a subtree was to where it is, or back. */
+export function showOtherEnd(tag: HTMLElement): void {
+  const other = all(tag.closest('table') ?? tag, `[data-move="${tag.dataset.move}"]`).find((end) => end !== tag);
+  other?.scrollIntoView({ block: 'center' });
+  other?.focus();
 }

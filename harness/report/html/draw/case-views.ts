@@ -3,17 +3,17 @@ import type { Finding } from '../../../model/finding.js';
 import { sameShape } from '../../../model/plan-tree/nodes.js';
 import type { Step } from '../../../model/report.js';
 import { remediesOf } from '../../findings.js';
-import type { Details } from '../page-data.js';
+import { hasPlan, type Details } from '../page-data.js';
 import { countsTables } from './counts-tables.js';
 import { commandBox, copyable, h, notesOf, type Content, type Markup } from './element.js';
 import { later, pagedList } from './later.js';
 import { planGraphs } from './plan-graph.js';
-import { hasPlan, planTrees } from './plan-trees.js';
+import { planTrees } from './plan-trees.js';
 
-type View = readonly [title: string, draw: () => Content];
+/** `name` is for links. */
+type View = readonly [name: string, title: string, draw: () => Content];
 
 const FIRST_CHANGES = 5;
-const TRACE = 'Rule trace';
 
 /** The lines that quote a query stay whole, or the caret under them would point at something else. */
 const messageBox = (message: string): Markup =>
@@ -64,21 +64,25 @@ function viewsOf({ before, after, steps, source }: Details): View[] {
   const views: View[] = [];
   if (hasPlan(after)) {
     const old = hasPlan(before) ? before : undefined;
-    views.push([old ? 'Plans' : 'Plan', () => planTrees(old, after)], ['Graph', () => planGraphs(old, after)]);
+    views.push(
+      ['plans', old ? 'Plans' : 'Plan', () => planTrees(old, after)],
+      ['graph', 'Graph', () => planGraphs(old, after)],
+    );
   }
-  if (steps && steps.length > 0) views.push([TRACE, () => stepper(steps)]);
-  if (before?.counts ?? after?.counts) views.push(['Counts', () => countsTables([before ?? [], after ?? []].flat())]);
-  if (source !== undefined) views.push(['Query', () => h('pre.frame', { tabindex: 0 }, source)]);
+  if (steps && steps.length > 0) views.push(['trace', 'Rule trace', () => stepper(steps)]);
+  if (before?.counts ?? after?.counts)
+    views.push(['counts', 'Counts', () => countsTables([before ?? [], after ?? []].flat())]);
+  if (source !== undefined) views.push(['query', 'Query', () => h('pre.frame', { tabindex: 0 }, source)]);
   return views;
 }
 
 function tabsOf(views: readonly View[], first: number): Content {
-  const drawings = views.map(([, draw]) => later(draw));
-  const tabs = views.map(([title], index) => {
-    const state = { 'aria-selected': String(index === first), tabindex: index === first ? 0 : -1 };
+  const drawings = views.map(([, , draw]) => later(draw));
+  const tabs = views.map(([name, title], index) => {
+    const state = { 'data-view': name, 'aria-selected': String(index === first), tabindex: index === first ? 0 : -1 };
     return h('button', { type: 'button', role: 'tab', 'aria-controls': `view-${drawings[index]}`, ...state }, title);
   });
-  const panels = views.map(([title, draw], index) => {
+  const panels = views.map(([, title, draw], index) => {
     const names = { role: 'tabpanel', id: `view-${drawings[index]}`, 'aria-label': title };
     return index === first
       ? h('div', names, draw())
@@ -98,7 +102,7 @@ export function caseBody(details: Details): Content {
     Boolean(cause) && h('p', {}, h('b', {}, 'Cause: '), cause),
     changes.length > 0 && pagedList('ul.changes', changes, FIRST_CHANGES),
     notesOf(notes),
-    tabsOf(views, faultIn(steps) < 0 ? 0 : views.findIndex(([title]) => title === TRACE)),
+    tabsOf(views, faultIn(steps) < 0 ? 0 : views.findIndex(([name]) => name === 'trace')),
     commandBox(accept),
   ];
 }

@@ -45,6 +45,9 @@ export function h(name: string, attributes: Attributes, ...content: Content[]): 
 
 export const section = (title: string, ...content: Content[]): Markup => h('section', {}, h('h2', {}, title), content);
 
+/** An entry of a legend. */
+export const swatch = (kind: string, label = kind): Markup => h('span', {}, h(`i.${kind}`, {}), label);
+
 export const notesOf = (notes: readonly string[]): Content => notes.map((note) => h('p.note', {}, note));
 
 /** Text to be pasted elsewhere, with a button that copies it. */

@@ -4,16 +4,20 @@ import { printNode } from '../../../golden/tree-text.js';
 import { nodesOf, sourceOf, textOf, valuesOf } from '../../../model/plan-tree/nodes.js';
 import { formatNumber, plural, shorten } from '../../../model/wording.js';
 import { actualRowsIn } from '../../actual-rows.js';
-import { h, type Content, type Markup } from './element.js';
+import type { PlannedSide } from '../page-data.js';
+import { alignPlans } from './align-plans.js';
+import { h, swatch, type Content, type Markup } from './element.js';
 import { layOut, type Box, type Edge } from './graph-layout.js';
 import { later } from './later.js';
-import { alignPlans, type PlannedSide } from './plan-trees.js';
+import { percentOf, workIn, workLegend } from './work.js';
 
 const WIDTH = 132;
 const HEIGHT = 36;
 const COLUMN = WIDTH + 12;
 const ROW = HEIGHT + 24;
 const MARGIN = 6;
+/** Above the root, for its share of the work. */
+const HEADROOM = 14;
 const CHARACTERS = 20;
 /** A plan of this size is drawn whole. In a larger one, so is a subtree of `SMALL_SUBTREE`. */
 const SMALL_PLAN = 12;
@@ -21,7 +25,7 @@ const SMALL_SUBTREE = 2;
 const MOST_UNFOLDED = 500;
 
 const left = (box: Box): number => Math.round(MARGIN + box.column * COLUMN);
-const top = (box: Box): number => MARGIN + box.row * ROW;
+const top = (box: Box): number => HEADROOM + box.row * ROW;
 
 function captionOf(node: PlanNode): string {
   const name = textOf(node, 'defines') || sourceOf(node) || textOf(node, 'type');
@@ -55,9 +59,9 @@ class Graph {
   private readonly rows: ReadonlyMap<PlanNode, number>;
   private readonly folded = new Set<PlanNode>();
 
-  /** `marks` says which operators were added, removed or changed. */
+  /** `marks` says which operators were added, removed, changed or moved. */
   constructor(
-    private readonly side: PlannedSide,
+    readonly side: PlannedSide,
     readonly marks: ReadonlyMap<PlanNode, string>,
     foldsUnchanged: boolean,
   ) {
@@ -66,7 +70,10 @@ class Graph {
     let room = MOST_UNFOLDED;
     const visit = (node: PlanNode): void => {
       const below = nodesOf(node).slice(1);
-      const isDull = foldsUnchanged && this.nodes.length > SMALL_PLAN && !below.some((other) => marks.has(other));
+      const isNews = (other: PlanNode): boolean =>
+        workIn(side).shares.has(other) ||
+        (marks.has(other) && (marks.get(other) !== 'moved' || marks.get(node) !== 'moved'));
+      const isDull = foldsUnchanged && this.nodes.length > SMALL_PLAN && !below.some(isNews);
       if (below.length >= SMALL_SUBTREE && (room-- <= 0 || (isDull && node !== side.plan))) this.folded.add(node);
       else node.children.forEach(visit);
     };
@@ -102,6 +109,7 @@ class Graph {
   private box(box: Box): Markup {
     const { node } = box;
     const isFolded = this.folded.has(node);
+    const share = workIn(this.side).shares.get(node);
     const unfold = (): Markup => {
       this.folded.delete(node);
       return this.drawing();
@@ -113,6 +121,10 @@ class Graph {
       h('title', {}, shorten(printNode(node), 400)),
       isFolded && h('rect', { x: 4, y: 4, width: WIDTH, height: HEIGHT, rx: 6 }),
       h('rect', { width: WIDTH, height: HEIGHT, rx: 6 }),
+      share !== undefined && [
+        h('line.work', { x1: 6, x2: Math.round(6 + share * (WIDTH - 12)), y1: HEIGHT - 2, y2: HEIGHT - 2 }),
+        h('text.work', { x: WIDTH / 2 - 7, y: -4 }, percentOf(share)),
+      ],
       h('text.operator', { x: WIDTH / 2, y: 15 }, shorten(node.operator, CHARACTERS)),
       h('text', { x: WIDTH / 2, y: 29 }, shorten(captionOf(node), CHARACTERS)),
       isFolded && h('text.fold', { x: WIDTH / 2, y: HEIGHT + 15 }, `+ ${formatNumber(nodesOf(node).length - 1)} more`),
@@ -136,18 +148,20 @@ class Graph {
 function legendOf(graphs: readonly Graph[]): Markup {
   const marks = new Set(graphs.flatMap((graph) => [...graph.marks.values()]));
   const nodes = graphs.flatMap((graph) => graph.nodes);
-  const swatch = (kind: string, label = kind): Markup => h('span', {}, h(`i.${kind}`, {}), label);
+  const work = workLegend(graphs.map(({ side }) => side));
   const remarks = [
     graphs.some(({ isCounted }) => isCounted) && 'numbers are rows',
     graphs.some((graph) => !graph.isCounted && graph.nodes.some(({ estimates }) => estimates?.rows !== undefined)) &&
       '~ marks estimated rows',
     graphs.some(({ hasFolds }) => hasFolds) && 'a stack unfolds on a click',
+    'drag to move, Ctrl and the wheel to zoom',
   ];
   return h(
     'p.legend',
     {},
-    ['removed', 'added', 'changed'].filter((mark) => marks.has(mark)).map((mark) => swatch(mark)),
+    ['removed', 'added', 'changed', 'moved'].filter((mark) => marks.has(mark)).map((mark) => swatch(mark)),
     nodes.some(isShared) && swatch('shared', 'shared subplan, and its readers'),
+    work && swatch('work', work),
     remarks.map((remark) => remark && h('span', {}, remark)),
   );
 }

@@ -1,103 +1,114 @@
-import { at } from '../../../../src/base/collections.js';
 import type { PlanNode } from '../../../../src/base/tree.js';
-import {
-  align,
-  OPERATOR_LIKENESS,
-  stretchesOf,
-  type Aligned,
-  type Placed as PlacedNode,
-} from '../../../drift/align.js';
 import { printNode } from '../../../golden/tree-text.js';
-import { identityOf, sameShape } from '../../../model/plan-tree/nodes.js';
 import { plural } from '../../../model/wording.js';
-import { actualRowsIn } from '../../actual-rows.js';
 import { focus } from '../../focus.js';
 import { markChanges, type Part } from '../../word-diff.js';
-import type { Side } from '../page-data.js';
-import { h, type Content, type Markup } from './element.js';
+import type { PlannedSide } from '../page-data.js';
+import { alignPlans, placedIn, type Placed, type Row } from './align-plans.js';
+import { h, swatch, type Content, type Markup } from './element.js';
 import { swapButton } from './later.js';
-
-export type PlannedSide = Side & { readonly plan: PlanNode };
-
-export const hasPlan = (side: Side | undefined): side is PlannedSide => side?.plan !== undefined;
-
-interface Placed extends PlacedNode {
-  /** How many it produced, where that was counted. */
-  readonly rows?: number;
-}
-
-export type Row = Aligned<Placed>;
+import { percentOf, workLegend } from './work.js';
 
 const CONTEXT = 3;
 const LEAST_FOLDED = 4;
 const BRIEF_WIDTH = 200;
 
-function placedIn({ plan, counts }: PlannedSide): Placed[] {
-  const rows = actualRowsIn(plan, counts?.operatorRows);
-  const visit = (node: PlanNode, depth: number): Placed[] => [
-    { node, depth, rows: rows.get(node) },
-    ...node.children.flatMap((child) => visit(child, depth + 1)),
-  ];
-  return visit(plan, 0);
-}
-
-/** Estimates count only when nothing else differs, as one changed operator moves all of those above it. */
-export function alignPlans(before: PlannedSide, after: PlannedSide): Row[] {
-  const identity = sameShape(before.plan, after.plan) ? printNode : identityOf;
-  const [was, is] = [placedIn(before), placedIn(after)];
-  const rows = align(was, is, ({ node }) => identity(node), OPERATOR_LIKENESS);
-  // The same operators in the same order may still hang under other parents.
-  return rows.some(({ mark }) => mark !== 'same') ? rows : align(was, is, ({ node, depth }) => depth + identity(node));
-}
-
 const detailOf = (node: PlanNode): string => printNode({ ...node, operator: '_' }).slice(1);
 
-function cell(placed: Placed | undefined, mark: Row['mark'], width: number, parts?: readonly Part[]): Markup {
+/** Spark prints lists without spaces. Such a line ends best after a comma, unless that is within a number. */
+const breakable = (text: string): Content =>
+  text.split(/(?<=,)(?=[^\s\d])/).map((piece, index) => [index > 0 && { html: '<wbr>' }, piece]);
+
+interface Cell {
+  readonly mark: Row['mark'];
+  readonly width: number;
+  readonly parts?: readonly Part[];
+  /** On the first operator of a move. */
+  readonly move?: Content;
+}
+
+function cell(placed: Placed | undefined, { mark, width, parts, move }: Cell): Markup {
   if (!placed) return h('td.absent', {});
-  const { node, depth, rows } = placed;
-  const detail = focus(parts ?? [{ text: detailOf(node), changed: false }], width).map(({ text, changed }) =>
-    changed ? h('mark', {}, text) : text,
-  );
-  const line = h('div', { style: `--depth:${depth}` }, h('b', {}, node.operator), detail);
-  return h(`td.${mark}`, { 'data-rows': rows === undefined ? undefined : plural(rows, 'row') }, line);
-}
-
-function tableRow({ mark, before, after }: Row, width: number): Markup {
-  const parts = mark === 'changed' ? markChanges(detailOf(before.node), detailOf(after.node)) : [];
-  return h('tr', {}, cell(before, mark, width, parts[0]), cell(after, mark, width, parts[1]));
-}
-
-/** What is far from any change waits behind a button. */
-function foldedRows(rows: readonly Row[]): Content {
-  const show = (some: readonly Row[]): Content => some.map((row) => tableRow(row, BRIEF_WIDTH));
-  const stretches = stretchesOf(rows);
-  return stretches.map((stretch, index) => {
-    const [from, to] = [index === 0 ? 0 : CONTEXT, stretch.length - (index === stretches.length - 1 ? 0 : CONTEXT)];
-    if (at(stretch, 0).mark !== 'same' || stretches.length === 1 || to - from < LEAST_FOLDED) return show(stretch);
-    const button = swapButton(plural(to - from, 'unchanged operator'), () => show(stretch.slice(from, to)));
-    const gap = h('tr', { 'data-part': true }, h('td.gap', { colspan: 2 }, button));
-    return [show(stretch.slice(0, from)), gap, show(stretch.slice(to))];
+  const { node, depth, rows, share } = placed;
+  const detail = focus(parts ?? [{ text: detailOf(node), changed: false }], width).map(({ text, changed }) => {
+    const shown = (mark === 'same' || mark === 'moved') && width < Infinity ? text : breakable(text);
+    return changed ? h('mark', {}, shown) : shown;
   });
+  const work =
+    share !== undefined &&
+    h(
+      'span.tag.work',
+      { style: `--share:${percentOf(share)}`, title: 'Share of the estimated work' },
+      percentOf(share),
+    );
+  const line = h('div', { style: `--depth:${depth}` }, h('b', {}, node.operator), detail);
+  return h(`td.${mark}`, { 'data-rows': rows === undefined ? undefined : plural(rows, 'row') }, work, move, line);
+}
+
+/** The first row of each move, where it was and where it is. */
+function startsOfMoves(rows: readonly Row[]): Set<Row> {
+  const moved = rows.filter(({ move }) => move !== undefined).reverse();
+  return new Set(new Map(moved.map((row) => [`${row.move} ${Boolean(row.before)}`, row])).values());
+}
+
+function tableRow(row: Row, width: number, startsMove: boolean): Markup {
+  const { mark, before, after } = row;
+  const parts = mark === 'changed' && before && after ? markChanges(detailOf(before.node), detailOf(after.node)) : [];
+  const move =
+    startsMove &&
+    h(
+      'button.tag.moved',
+      { type: 'button', 'data-move': row.move, title: before ? 'Go to where it is now' : 'Go to where it was' },
+      `move ${row.move}`,
+    );
+  const cells = [before, after].map((placed, side) => cell(placed, { mark, width, parts: parts[side], move }));
+  return h('tr', {}, cells);
+}
+
+/** What is far from any change waits behind a button, as does the inside of what moved. Much work never does. */
+function foldedRows(rows: readonly Row[], starts: ReadonlySet<Row>): Content {
+  const show = (some: readonly Row[]): Content => some.map((row) => tableRow(row, BRIEF_WIDTH, starts.has(row)));
+  const isNews = (row: Row): boolean => starts.has(row) || (row.mark !== 'same' && row.mark !== 'moved');
+  if (!rows.some(isNews)) return show(rows);
+  const runs: { isDull: boolean; rows: Row[] }[] = [];
+  for (const [index, row] of rows.entries()) {
+    const around = row.mark === 'same' ? rows.slice(Math.max(0, index - CONTEXT), index + CONTEXT + 1) : [row];
+    const isDull = !around.some(isNews) && (row.before?.share ?? row.after?.share) === undefined;
+    const last = runs.at(-1);
+    if (last?.isDull === isDull && last.rows[0]?.mark === row.mark) last.rows.push(row);
+    else runs.push({ isDull, rows: [row] });
+  }
+  return runs.map(({ isDull, rows: run }) => {
+    if (!isDull || run.length < LEAST_FOLDED) return show(run);
+    const label =
+      run[0]?.mark === 'same'
+        ? plural(run.length, 'unchanged operator')
+        : `${plural(run.length, 'operator')} that moved along`;
+    const button = swapButton(label, () => show(run));
+    return h('tr', { 'data-part': true }, h('td.gap', { colspan: 2 }, button));
+  });
+}
+
+function bodyOf(before: PlannedSide | undefined, after: PlannedSide, whole: boolean): Content {
+  const width = whole ? Infinity : BRIEF_WIDTH;
+  if (!before) return placedIn(after).map((placed) => h('tr', {}, cell(placed, { mark: 'same', width })));
+  const rows = alignPlans(before, after);
+  const starts = startsOfMoves(rows);
+  return whole ? rows.map((row) => tableRow(row, width, starts.has(row))) : foldedRows(rows, starts);
 }
 
 /** A plan, an operator a row, beside the one before it. A narrow screen shows the two as one. */
 export function planTrees(before: PlannedSide | undefined, after: PlannedSide, whole = false): Markup {
-  const width = whole ? Infinity : BRIEF_WIDTH;
-  const rows = before && alignPlans(before, after);
   const sides = before ? [before, after] : [after];
-  const body = rows
-    ? whole
-      ? rows.map((row) => tableRow(row, width))
-      : foldedRows(rows)
-    : placedIn(after).map((placed) => h('tr', {}, cell(placed, 'same', width)));
   const deepest = sides.flatMap(placedIn).reduce((most, { depth }) => Math.max(most, depth), 1);
   const titles = sides.map(({ title }) => h('th', { scope: 'col' }, title));
   const table = h(
     `table.trees.${before ? 'pair' : ''}.${whole ? '' : 'brief'}`,
     { style: `--deepest:${deepest}` },
     h('thead', {}, h('tr', {}, titles)),
-    h('tbody', {}, body),
+    h('tbody', {}, bodyOf(before, after, whole)),
   );
   const toggle = swapButton(whole ? 'Show less' : 'Show whole lines', () => planTrees(before, after, !whole), 'whole');
-  return h('div.plans', { 'data-part': true }, toggle, h('div.frame', {}, table));
+  const work = workLegend(sides);
+  return h('div.plans', { 'data-part': true }, toggle, table, work && h('p.legend', {}, swatch('work', work)));
 }

@@ -1,14 +1,8 @@
 import { groupBy } from '../../../../src/base/collections.js';
 import { formatNumber } from '../../../model/wording.js';
-import { cardsIn, type CardGroup, type PageData, type Section, type StoredCard } from '../page-data.js';
+import { cardsIn, keyOf, type CardGroup, type PageData, type Section, type StoredCard } from '../page-data.js';
+import type { Place } from './place.js';
 import { countOf } from './results.js';
-
-export interface Filter {
-  /** Words that must all occur. One in double quotes must be a whole name. */
-  readonly text: string;
-  /** None means any. */
-  readonly kinds: readonly string[];
-}
 
 interface Found {
   readonly sections: readonly Section<StoredCard>[];
@@ -44,14 +38,27 @@ function narrowed(
   }));
 }
 
-export function searchIn({ sections, phrases, tiles }: PageData): (filter: Filter) => Found {
+/** The same, with this card open and in an open group. */
+export function withOpen(sections: Found['sections'], key: string): Found['sections'] {
+  const opened = (cards: readonly StoredCard[] = []): StoredCard[] =>
+    cards.map((card) => (keyOf(card) === key ? { ...card, open: true } : card));
+  return sections.map((section) => ({
+    ...section,
+    cards: opened(section.cards),
+    groups: section.groups?.map((group) =>
+      group.cards.some((card) => keyOf(card) === key) ? { ...group, open: true, cards: opened(group.cards) } : group,
+    ),
+  }));
+}
+
+export function searchIn({ sections, phrases, tiles }: PageData): (place: Place) => Found {
   const lowered = phrases.map((phrase) => phrase.toLowerCase());
   const all = cardsIn(sections).map((card) => ({
     card,
     heading: [card.title, card.kind, card.badge, card.remarks ?? ''].map((text) => text.toLowerCase()),
   }));
-  return ({ text, kinds }) => {
-    const terms = termsOf(text);
+  return ({ search = '', kinds = [] }) => {
+    const terms = termsOf(search);
     if (terms.length + kinds.length === 0) return { sections, tally: '' };
     let found = all.filter(({ card }) => kinds.length === 0 || kinds.includes(card.kind));
     for (const term of terms) {
