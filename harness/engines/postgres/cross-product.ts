@@ -1,7 +1,7 @@
 import { tokenize } from '../../../src/sql/scanner.js';
 import { conjunctsOf } from '../common/plan-text.js';
 import { explainNodes, textsOf, unnumbered, type ExplainNode } from './explain-output.js';
-import { contentOf } from './sql-words.js';
+import { nameOf } from './sql-words.js';
 
 const CONDITIONS = ['Filter', 'Index Cond', 'TID Cond', 'Join Filter', 'Hash Cond', 'Merge Cond', 'One-Time Filter'];
 const EXPRESSIONS = [...CONDITIONS, 'Output', 'Function Call', 'Table Function Call', 'Cache Key', 'Order By'];
@@ -10,9 +10,7 @@ const allTexts = (root: ExplainNode, properties: readonly string[]): string[] =>
   explainNodes(root).flatMap((node) => textsOf(node, ...properties));
 
 const qualifiersIn = (expression: string): string[] =>
-  tokenize(expression, 'postgres').flatMap((token) =>
-    expression[token.end] === '.' ? [token.kind === 'quoted' ? contentOf(token) : token.text] : [],
-  );
+  tokenize(expression, 'postgres').flatMap((token) => (expression[token.end] === '.' ? [nameOf(token)] : []));
 
 /** Above an Append, a column goes by its table's alias. No scan has that one: each partition's adds a number to it. */
 function readsFrom(inner: ExplainNode, outer: ExplainNode): boolean {

@@ -15,12 +15,13 @@ const outputOf = (node: ExplainNode): string[] =>
   'Output' in node ? textsOf(node, 'Output') : explainInputs(node).flatMap(outputOf);
 
 /** A reference to an input's expression is printed as that expression in parentheses. */
+export const receivedBy = (node: ExplainNode): string[] =>
+  explainInputs(node)
+    .flatMap(outputOf)
+    .flatMap((item) => [`(${item})`, item]);
+
 function computedBy(node: ExplainNode): string[] {
-  const received = new Set(
-    explainInputs(node)
-      .flatMap(outputOf)
-      .flatMap((item) => [item, `(${item})`]),
-  );
+  const received = new Set(receivedBy(node));
   return textsOf(node, 'Output').filter((item) => !COLUMN.test(item) && !isNull(item) && !received.has(item));
 }
 

@@ -5,8 +5,7 @@ import { ONLY_PLANNED } from '../common/counting.js';
 import { withNumberedParameters, withNumbersAsText } from '../common/parameters.js';
 import { explainCase, type Explainer } from './explain-case.js';
 import { explainNodes, isWrite, type ExplainNode } from './explain-output.js';
-import { ForeignKeyLookups } from './foreign-keys.js';
-import { withLimits } from './limits.js';
+import { HiddenWork } from './hidden/hidden-work.js';
 import { undone } from './read-only.js';
 import type { PostgresQuery } from './send-case.js';
 import { unsteadinessOf, type Unsteadiness } from './unsteady.js';
@@ -68,18 +67,22 @@ async function explained(explainer: Explainer, testCase: Case, alwaysGeneric: bo
 }
 
 /** Only ever explains. With `alwaysGeneric`, a case that has values gets the generic plan too. */
-export async function planCase(explainer: Explainer, testCase: Case, alwaysGeneric: boolean): Promise<PlannedCase> {
+export async function planCase(
+  explainer: Explainer,
+  testCase: Case,
+  alwaysGeneric: boolean,
+  hidden = new HiddenWork(),
+): Promise<PlannedCase> {
   const { query, plan, unsteady, whyNotRun } = await explained(explainer, testCase, alwaysGeneric);
   const nodes = explainNodes(plan);
-  const lookups = new ForeignKeyLookups(explainer, query.sql.text);
-  const whole = await lookups.addedTo(withLimits(plan, query.sql.text));
+  const { whole, texts, warnings } = await hidden.addedTo(plan, query.sql.text, explainer);
   const locks = nodes.some((node) => node['Node Type'] === 'LockRows') ? ONLY_PLANNED.lock : undefined;
   return {
     query,
     unsteady,
     plan: query.values.length > 0 ? { ...whole, Plan: 'generic' } : whole,
-    text: [query.sql.text, ...lookups.queries].join('\n;'),
-    warnings: lookups.warnings,
+    text: [query.sql.text, ...texts].join('\n;'),
+    warnings,
     whyNotRun: nodes.some(isWrite) ? ONLY_PLANNED.write : (whyNotRun ?? locks),
   };
 }

@@ -14,10 +14,6 @@ export interface CatalogObject {
   /** How many rows a table had when it was last analyzed, if it ever was. */
   readonly rows: number | null;
   readonly indexed: boolean;
-  /** The functions of a table's triggers, and the operations that fire each. */
-  readonly triggers: readonly { readonly calls: string; readonly on: readonly string[] }[] | null;
-  /** Of a function that the user wrote. */
-  readonly body: string | null;
 }
 
 export interface PostgresCatalog {
@@ -54,19 +50,11 @@ const OBJECTS = `
      where c.relispartition and a.depth > 1) as ancestors,
     case when c.reltuples > 0 or (c.reltuples = 0 and current_setting('server_version_num')::int >= 140000)
       then c.reltuples::float8 end as rows,
-    c.relhasindex as indexed,
-    (select json_agg(json_build_object('calls', f.proname, 'on', array(
-       select operation from (values (4, 'Insert'), (8, 'Delete'), (16, 'Update')) bits (bit, operation)
-       where t.tgtype & bit <> 0)) order by t.tgname collate "C")
-     from pg_trigger t join pg_proc f on f.oid = t.tgfoid
-     where t.tgrelid = c.oid and not t.tgisinternal and t.tgenabled <> 'D') as triggers,
-    null as body
+    c.relhasindex as indexed
   from pg_class c join pg_namespace n on n.oid = c.relnamespace
   where c.relkind in ('r', 'p', 'v', 'm', 'f') and ${USER_SCHEMA}
   union all
-  select 'function', p.oid, n.nspname, p.proname, null, null, false, null,
-    case when not exists (select from pg_depend where (classid, objid, deptype) = (p.tableoid, p.oid, 'e'))
-      then coalesce(nullif(p.prosrc, ''), pg_get_functiondef(p.oid)) end
+  select 'function', p.oid, n.nspname, p.proname, null, null, false
   from pg_proc p join pg_namespace n on n.oid = p.pronamespace
   where p.prokind = 'f' and ${USER_SCHEMA}`;
 
@@ -102,6 +90,9 @@ const RELATION_PARTS = `
   select 'policy ' || polname, concat_ws(' ', c.relname, polcmd, polpermissive, polroles::regrole[],
     pg_get_expr(polqual, polrelid), pg_get_expr(polwithcheck, polrelid))
   from pg_policy where polrelid = c.oid
+  union all
+  select 'trigger ' || tgname, concat_ws(' ', c.relname, tgtype, tgattr, tgenabled, (select proname from pg_proc where oid = tgfoid))
+  from pg_trigger where tgrelid = c.oid and not tgisinternal and tgparentid = 0
   union all
   select 'statistics ' || stxname, pg_get_statisticsobjdef(oid) from pg_statistic_ext where stxrelid = c.oid`;
 

@@ -8,6 +8,8 @@ import { InputDigester } from '../common/input-digests.js';
 import { PlanMask } from '../common/plan-mask.js';
 import { BlindSpots } from './blind-spots.js';
 import type { FoldedRows } from './folded-rows.js';
+import { Definitions } from './hidden/definitions.js';
+import { HiddenWork } from './hidden/hidden-work.js';
 import { planCase, type PlannedCase } from './plan-case.js';
 import { ancestorsByTable, describeObject, sizesByTable, type PostgresCatalog } from './postgres-catalog.js';
 import { postgresTree } from './postgres-tree.js';
@@ -31,6 +33,9 @@ export class PostgresPlanner {
   private readonly digester: InputDigester;
   private readonly mask: PlanMask;
   private readonly blindSpots: BlindSpots;
+  private readonly definitions = new Definitions();
+  /** By the switches that it was planned under. */
+  private readonly hiddenWork = new Map<string, HiddenWork>();
 
   constructor(
     private readonly settings: SettingsOf<'postgres'>,
@@ -55,9 +60,15 @@ export class PostgresPlanner {
     const switches = Object.fromEntries(catalog.rules.map(({ name }) => [name, rules.has(name)]));
     const server = { version: Number.parseInt(catalog.version), clockRuns: settings.url !== undefined };
     const alwaysGeneric = settings.settings?.plan_cache_mode === 'force_generic_plan';
-    const planned = await this.transaction((session) => planCase({ session, ...server }, testCase, alwaysGeneric), {
-      last: switches,
-    });
+    const key = Object.values(switches).join();
+    const hidden = this.hiddenWork.get(key) ?? new HiddenWork(this.definitions);
+    this.hiddenWork.set(key, hidden);
+    const planned = await this.transaction(
+      (session) => planCase({ session, ...server }, testCase, alwaysGeneric, hidden),
+      {
+        last: switches,
+      },
+    );
     const { plan, unsteady } = planned;
     const unmasked = postgresTree(plan, (table) => this.ancestors.get(table));
     const tree = mask.tree(this.folded?.masked(unmasked, planned.text) ?? unmasked);

@@ -10,6 +10,9 @@ export function contentOf({ text }: Token): string {
   return /^e/i.test(text) ? inside.replace(/\\[nrt]/g, ' ').replace(/\\(.)/gs, '$1') : inside;
 }
 
+/** A name as the catalog has it. */
+export const nameOf = (token?: Token): string => (token?.kind === 'quoted' ? contentOf(token) : keywordOf(token));
+
 /** Stands in the place of a string, and ends its words. */
 export const QUOTE = "'";
 

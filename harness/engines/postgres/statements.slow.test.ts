@@ -59,8 +59,7 @@ function itPlansTheBlog(suite: OpenSuite): void {
   it.each([
     ["select * from likes where day = '1999-01-01'", /down to false, so it reads no table/],
     ['select name from moods where id = 3', /^moods has 20 rows, too few for an index to matter/],
-    ['select is_busy(1)', /^the body of function is_busy is not planned/],
-    ["update moods set name = ''", /the body of function note_change is not planned/],
+    ['select is_busy(1)', /^$/],
     ['select twice(id), (select count(*) from moods) from users where id = 3', /^$/],
   ])('says what the golden of %s does not guard', async (sql, warning) => {
     expect(await warningsOn(sql)).toMatch(warning);

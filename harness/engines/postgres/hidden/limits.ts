@@ -1,7 +1,7 @@
 // EXPLAIN does not show the numbers of a Limit, so they are taken from the SQL.
-import { keywordOf, tokenize, type Token } from '../../../src/sql/scanner.js';
-import { explainInputs, explainNodes, numberOf, textsOf, unnumbered, type ExplainNode } from './explain-output.js';
-import { contentOf } from './sql-words.js';
+import { keywordOf, tokenize, type Token } from '../../../../src/sql/scanner.js';
+import { explainInputs, explainNodes, numberOf, textsOf, unnumbered, type ExplainNode } from '../explain-output.js';
+import { nameOf } from '../sql-words.js';
 
 interface Clause {
   count?: string;
@@ -20,8 +20,6 @@ interface Level {
 
 const ENDS_A_NUMBER = /^(?:[);]|limit|offset|fetch|for|rows?|on|returning|with)$/;
 const NO_NUMBER = /^(?:all|null)$/;
-
-const nameOf = (token: Token): string => (token.kind === 'quoted' ? contentOf(token) : token.text.toLowerCase());
 
 /** The expression that starts here, without the quotes, parentheses or cast that a plain number may have. */
 function numberAt(tokens: readonly Token[], start: number): string {
