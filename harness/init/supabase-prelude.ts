@@ -11,7 +11,7 @@ CREATE PUBLICATION supabase_realtime;
 CREATE SCHEMA extensions;
 CREATE EXTENSION "uuid-ossp" WITH SCHEMA extensions;
 CREATE EXTENSION pgcrypto WITH SCHEMA extensions;
-SET search_path = "$user", public, extensions;
+ALTER DATABASE postgres SET search_path = "$user", public, extensions;
 
 CREATE SCHEMA auth;
 CREATE TABLE auth.users (

@@ -89,7 +89,7 @@ const RELATION_PARTS = `
   union all
   select 'policy ' || polname, concat_ws(' ', c.relname, polcmd, polpermissive, polroles::regrole[],
     pg_get_expr(polqual, polrelid), pg_get_expr(polwithcheck, polrelid))
-  from pg_policy where polrelid = c.oid
+  from pg_policy where polrelid = c.oid and polname !~ '^planlock_'
   union all
   select 'trigger ' || tgname, concat_ws(' ', c.relname, tgtype, tgattr, tgenabled, (select proname from pg_proc where oid = tgfoid))
   from pg_trigger where tgrelid = c.oid and not tgisinternal and tgparentid = 0

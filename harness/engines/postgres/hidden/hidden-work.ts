@@ -4,7 +4,7 @@ import { InputError } from '../../../../src/base/errors.js';
 import { snippetOf } from '../../../../src/base/source.js';
 import { quoteName } from '../../common/quote.js';
 import { explainUnder, type Explainer } from '../explain-case.js';
-import { explainNodes, isWrite, tableOf, textOf, textsOf, type ExplainNode } from '../explain-output.js';
+import { explainNodes, isWrite, tableOf, textsOf, type ExplainNode } from '../explain-output.js';
 import { PostgresError, shortName, type Settings } from '../session.js';
 import { wordsOf } from '../sql-words.js';
 import { explainStatement } from './bind-variables.js';
