@@ -63,7 +63,7 @@ export function ownFilesIn(dir: string, cwd: string): OwnFiles {
 }
 
 export const schemaFilesOf = (schema: readonly string[], cwd: string): string[] =>
-  schema.flatMap((path) => (entryAt(path) === 'folder' ? migrationsIn(path, cwd) : [path]));
+  schema.flatMap((path) => (entryAt(path) === 'folder' ? migrationsIn(path, cwd).files : [path]));
 
 /** From what only one dialect's DDL says. */
 export function dialectOf(ddl: string): Dialect | undefined {

@@ -57,7 +57,11 @@ export const configSchema = v.strictObject({
   engine: v.optional(engineSchema),
   'fail-on': field(v.picklist([...SEVERITIES, 'harm']), 'What fails "check". The default is all drift.'),
   dialect: field(v.picklist(['postgres', 'spark', 'mysql']), 'The SQL of the queries. The default is postgres.'),
-  schema: field(v.union([text, names]), 'DDL: a file, a folder of migrations applied in name order, or a list.'),
+  schema: field(v.union([text, names]), 'DDL: a file, a folder of migrations, or a list of either.'),
+  placeholders: field(
+    v.record(v.string(), v.union([v.string(), v.number(), v.boolean()])),
+    "Values for the placeholders in Flyway's migrations, where its own settings give none.",
+  ),
   data: field(text, 'A folder of <table>.csv, .tsv, .csv.gz or .parquet. Without it, only plans are checked.'),
   queries: field(text, 'The folder of cases: *.sql, *.yaml, *.yml and Substrait *.json. The default is queries.'),
   include: field(names, 'Globs under "queries". If there are any, only the files that match hold cases.'),

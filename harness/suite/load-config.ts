@@ -5,6 +5,7 @@ import { LIMITS } from '../../src/base/limits.js';
 import type { DocumentPath, Source } from '../../src/base/source.js';
 import { printable } from '../model/printable.js';
 import type { Surroundings } from '../model/surroundings.js';
+import { someOf } from '../model/wording.js';
 import { configSchema, type WrittenConfig } from './config-schema.js';
 import { expandVariables, parseConfig } from './config-variables.js';
 import { DEFAULT_TOLERANCE, type Config } from './config.js';
@@ -73,22 +74,32 @@ function schemaFiles(
   written: WrittenConfig,
   document: YamlDocument,
   folder: string,
-  cwd: string,
-): Pick<Config, 'schema' | 'migrationFolders'> {
+  { cwd, warn }: Pick<Config, 'cwd' | 'warn'>,
+): Pick<Config, 'schema' | 'migrationFolders' | 'placeholders'> {
   const migrationFolders: string[] = [];
+  const placeholders = new Map<string, Record<string, string>>();
+  const stated = Object.entries(written.placeholders ?? {}).map(([name, value]) => [name, String(value)] as const);
   const queries = pathFrom(folder, written.queries ?? 'queries');
-  const filesAt = (entry: string, where: DocumentPath): string[] => {
+  const migrationsAt = (path: string): readonly string[] => {
+    const { files, strays, placeholders: own } = migrationsIn(path, cwd, (inner) => inner === queries);
+    const leftOut = strays?.files.map((file) => displayPath(file, cwd)).sort() ?? [];
+    if (leftOut.length > 0) warn?.(`the schema leaves out ${someOf(leftOut)}: ${strays?.why}`);
+    for (const file of own ? files : []) placeholders.set(file, { ...own, ...Object.fromEntries(stated) });
+    migrationFolders.push(path);
+    return files;
+  };
+  const filesAt = (entry: string, where: DocumentPath): readonly string[] => {
     const path = pathFrom(folder, entry);
     const kind = entryAt(path);
-    const files = kind === 'folder' ? migrationsIn(path, cwd, (inner) => inner === queries) : [path];
-    if (kind === 'folder') migrationFolders.push(path);
+    const files = kind === 'folder' ? migrationsAt(path) : [path];
+    if (kind === 'file' && stated.length > 0) placeholders.set(path, Object.fromEntries(stated));
     if (kind && files.length > 0) return files;
     const problem = kind ? 'holds no .sql file' : 'does not exist';
     throw new InputError(`the schema ${displayPath(path, cwd)} ${problem}`, document.spanAt(where));
   };
   if (written.schema !== undefined) {
     const files = [written.schema].flat().flatMap((entry, index) => filesAt(entry, ['schema', index]));
-    return { schema: [...new Set(files)], migrationFolders };
+    return { schema: [...new Set(files)], migrationFolders, placeholders };
   }
   const usual = join(folder, 'schema.sql');
   return { schema: entryAt(usual) === 'file' ? [usual] : [], migrationFolders };
@@ -120,15 +131,16 @@ function configFrom(path: string, source: Source, options: ConfigOptions): Confi
   const folder = dirname(path);
   const document = parseConfig(source);
   const written = readSettings(document, options);
+  const warn = warningOnce(options);
   return {
     file: path,
     cwd,
     encoding: written.encoding,
-    warn: warningOnce(options),
+    warn,
     engine: resolveEnginePaths(written.engine ?? engineNamed(options.engine ?? DEFAULT_ENGINE), folder),
     failOn: written['fail-on'],
     dialect: written.dialect ?? 'postgres',
-    ...schemaFiles(written, document, folder, cwd),
+    ...schemaFiles(written, document, folder, { cwd, warn }),
     data: written.data && pathFrom(folder, written.data),
     queries: pathFrom(folder, written.queries ?? 'queries'),
     include: written.include,

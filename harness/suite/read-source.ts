@@ -3,6 +3,7 @@ import { InputError } from '../../src/base/errors.js';
 import { LIMITS } from '../../src/base/limits.js';
 import type { Source } from '../../src/base/source.js';
 import { readBytes } from './files.js';
+import { withPlaceholdersFilled } from './fill-placeholders.js';
 import { displayPath } from './paths.js';
 
 /** How a run reads its files. A config is one. */
@@ -11,9 +12,11 @@ export interface Reading {
   readonly cwd?: string;
   /** Of the files that are not Unicode. */
   readonly encoding?: string;
+  /** The values of `${name}`, by the path of each migration whose tool fills those in. */
+  readonly placeholders?: ReadonlyMap<string, Readonly<Record<string, string>>>;
 }
 
-const BY_MARK: Readonly<Record<string, string>> = { fffe: 'utf-16le', feff: 'utf-16be' };
+export const BY_MARK: Readonly<Record<string, string>> = { fffe: 'utf-16le', feff: 'utf-16be' };
 
 function decode(bytes: Buffer, shown: string, stated = 'utf-8'): string {
   const encoding = BY_MARK[bytes.toString('hex', 0, 2)] ?? (isUtf8(bytes) ? 'utf-8' : stated);
@@ -38,5 +41,7 @@ export function decodeText(bytes: Buffer, shown: string, reading: Reading = {}):
 
 export function readSource(path: string, reading: Reading = {}, limit: number = LIMITS.textFileBytes): Source {
   const shown = displayPath(path, reading.cwd);
-  return { path: shown, text: decodeText(readBytes(path, shown, limit), shown, reading) };
+  const source = { path: shown, text: decodeText(readBytes(path, shown, limit), shown, reading) };
+  const values = reading.placeholders?.get(path);
+  return values ? withPlaceholdersFilled(source, values) : source;
 }

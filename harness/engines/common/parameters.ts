@@ -3,7 +3,7 @@ import { spanIn, type Snippet, type Span } from '../../../src/base/source.js';
 import type { Dialect } from '../../../src/catalog/catalog.js';
 import type { Case, ParameterShape, ParameterValue, ScalarValue, SqlInput } from '../../model/case.js';
 import { placeholdersIn, type Placeholder } from './placeholders.js';
-import { quoteEscapedText, quoteText } from './quote.js';
+import { quoteEscapedText, quoteName, quoteText } from './quote.js';
 import { rewritten } from './rewrite.js';
 
 /** One value in the statement: a whole parameter, or an item or field of one. */
@@ -26,9 +26,27 @@ function own<Value>(map: Readonly<Record<string, Value>> | undefined, key: strin
   return map && Object.hasOwn(map, key) ? map[key] : undefined;
 }
 
-function itemsOf({ name, value, span }: Slot): Slot[] {
+/** `a.b` is a key of its own, or else a path into a map or list. */
+function valueNamed(values: Case['parameters'], name: string): ParameterValue | undefined {
+  const step = (from: ParameterValue | undefined, key: string): ParameterValue | undefined =>
+    from === undefined || isScalar(from) ? undefined : isList(from) ? from[Number(key)] : own(from, key);
+  return Object.hasOwn(values, name) ? values[name] : name.split('.').reduce(step, values);
+}
+
+/** A parameter that stands for a name or a piece of SQL cannot stay open. */
+function asSql({ name, value, span }: Slot, quote: (text: string) => string): string {
+  const parts = isList(value) ? value : [value];
+  if (parts.every((part) => typeof part === 'string' || typeof part === 'number'))
+    return parts.map((part) => quote(String(part))).join(', ');
+  throw new InputError(
+    `the parameter "${name}" is part of the SQL. Give its text under "parameters" in the case`,
+    span,
+  );
+}
+
+function itemsOf({ name, value, span }: Slot, length = ITEMS_OF_OPEN_LIST): Slot[] {
   if (value === undefined) {
-    return Array.from({ length: ITEMS_OF_OPEN_LIST }, (_, index) => ({ name: `${name}[${index + 1}]`, value, span }));
+    return Array.from({ length }, (_, index) => ({ name: `${name}[${index + 1}]`, value, span }));
   }
   const items = isList(value) ? value : [value];
   if (items.length === 0) throw new InputError(`the list for the parameter "${name}" needs at least one value`, span);
@@ -53,11 +71,17 @@ function asOneValue(slot: Slot, following: string): Slot {
 
 function expanded(
   slot: Slot,
-  { list, isSlice }: Placeholder,
+  { list, isSlice, form, width }: Placeholder,
   shape: ParameterShape | undefined,
   write: (slot: Slot) => string,
 ): string {
   const inBrackets = (texts: readonly string[]): string => `(${texts.join(', ')})`;
+  if (form === 'name' || form === 'text') return asSql(slot, form === 'name' ? quoteName : String);
+  if (form === 'list') return itemsOf(slot).map(write).join(', ');
+  if (form === 'row' || form === 'rows') {
+    const rows = form === 'row' ? [slot] : itemsOf(slot);
+    return rows.map((row) => inBrackets(itemsOf(row, width).map(write))).join(', ');
+  }
   const fields = shape?.fields;
   if (fields) {
     const rows = (shape.isList ? itemsOf(slot) : [slot]).map((row) => inBrackets(fieldsOf(row, fields).map(write)));
@@ -75,10 +99,11 @@ function withSlots(
   dialect: Dialect,
   write: (slot: Slot) => string,
 ): Snippet {
-  const { placeholders, edits } = placeholdersIn(sql.text, dialect, (name) => Object.hasOwn(values, name));
+  const isKnown = (name: string): boolean => Object.hasOwn(values, name) || own(shapes, name) !== undefined;
+  const { placeholders, edits } = placeholdersIn(sql.text, dialect, isKnown);
   const filled = placeholders.map((placeholder) => {
     const { name, start, end } = placeholder;
-    const slot = { name, value: own(values, name), span: spanIn(sql, start, end - start) };
+    const slot = { name, value: valueNamed(values, name), span: spanIn(sql, start, end - start) };
     const text = expanded(slot, placeholder, own(shapes, name), (one) => write(asOneValue(one, sql.text.slice(end))));
     const gap = (neighbour = ''): string => (/[\w'"]/.test(neighbour) ? ' ' : '');
     return { start, end, text: gap(sql.text[start - 1]) + text + gap(sql.text[end]) };

@@ -1,6 +1,7 @@
 import type { Dialect } from '../../../src/catalog/catalog.js';
 import { keywordOf, tokenize, type Token } from '../../../src/sql/scanner.js';
 import type { Edit } from './rewrite.js';
+import { hugsqlParameterAt, promiseParameterAt, type Form, type Templated } from './templated-parameters.js';
 
 export interface Placeholder {
   /** The key under which a case gives its value. `?` and `%s` count from 1. */
@@ -11,6 +12,9 @@ export interface Placeholder {
   readonly list?: 'bare' | 'item';
   /** It is known to stand for several values, even with none given. */
   readonly isSlice?: boolean;
+  readonly form?: Form;
+  /** For a row: how many columns the brackets before it name. */
+  readonly width?: number;
 }
 
 export interface Placeholders {
@@ -33,6 +37,7 @@ interface Found {
   /** In tokens. */
   readonly length: number;
   readonly isSlice?: boolean;
+  readonly form?: Form;
 }
 
 class Finder {
@@ -46,6 +51,7 @@ class Finder {
   private positions = 0;
 
   constructor(
+    private readonly sql: string,
     private readonly tokens: readonly Token[],
     private readonly dialect: Dialect,
     private readonly hasValue: (name: string) => boolean,
@@ -60,11 +66,12 @@ class Finder {
   /** Returns how many tokens it took. */
   private read(index: number): number {
     const sign = this.keyword(index);
-    const found = this.placeholderAt(index);
+    const found = this.templatedAt(index) ?? this.placeholderAt(index);
     if (found) {
-      const { name, length, isSlice } = found;
+      const { length, ...rest } = found;
+      const width = found.form?.startsWith('row') ? this.widthBefore(index) : undefined;
       this.signs.add(sign);
-      this.placeholders.push({ name, ...this.range(index, length), list: this.listAt(index, length), isSlice });
+      this.placeholders.push({ ...rest, ...this.range(index, length), list: this.listAt(index, length), width });
       return length;
     }
     if (this.sqlcMacroAt(index) === 'embed') {
@@ -80,6 +87,40 @@ class Finder {
     if (['(', '[', '{'].includes(sign)) this.brackets.push(index);
     if ([')', ']', '}'].includes(sign)) this.brackets.pop();
     return 1;
+  }
+
+  private templatedAt(index: number): Found | undefined {
+    const found = this.templateAt(index);
+    if (!found) return undefined;
+    let length = 1;
+    while ((this.tokens[index + length]?.start ?? Infinity) < found.end) length++;
+    return { name: found.name, length, form: found.form };
+  }
+
+  private templateAt(index: number): Templated | undefined {
+    const [sign, start = 0] = [this.keyword(index), this.tokens[index]?.start];
+    if (sign === ':') {
+      const found = hugsqlParameterAt(this.sql, start, this.hasValue);
+      return found && this.colonStartsName(index, found.name) ? found : undefined;
+    }
+    // Spark has variables of the same form, and `a[$1:name]` is a slice.
+    if (sign !== '$' || this.dialect !== 'postgres') return undefined;
+    const isSlice = this.keyword(index - 1) === '[' && this.keyword(index - 2) !== 'array';
+    return isSlice && this.joined(index + 2) === ':' ? undefined : promiseParameterAt(this.sql, start);
+  }
+
+  /** As in `(a, b) VALUES …`, `(a, b) = …` and `(a, b) IN (…)`. */
+  private widthBefore(index: number): number | undefined {
+    let place = index - 1;
+    while (['(', '=', '<', '>', 'in', 'not', 'values'].includes(this.keyword(place))) place--;
+    if (this.keyword(place) !== ')') return undefined;
+    let width = 1;
+    for (let depth = 1; depth > 0 && place-- > 0;) {
+      const sign = this.keyword(place);
+      depth += Number(sign === ')') - Number(sign === '(');
+      if (sign === ',' && depth === 1) width++;
+    }
+    return width;
   }
 
   private placeholderAt(index: number): Found | undefined {
@@ -188,5 +229,5 @@ class Finder {
 
 /** Finds the parameters of every usual driver and generator. Where a form is also SQL, as `a[:n]` is, a value decides. */
 export function placeholdersIn(sql: string, dialect: Dialect, hasValue: (name: string) => boolean): Placeholders {
-  return new Finder(tokenize(sql, dialect), dialect, hasValue).find();
+  return new Finder(sql, tokenize(sql, dialect), dialect, hasValue).find();
 }

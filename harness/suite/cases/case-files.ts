@@ -3,7 +3,7 @@ import { InputError } from '../../../src/base/errors.js';
 import type { Config } from '../config.js';
 import { entryAt, filesUnder } from '../files.js';
 import { isDownMigration } from '../migrations.js';
-import { displayPath, relativePath } from '../paths.js';
+import { displayPath, isInside, relativePath } from '../paths.js';
 import { BINARY_PLAN_EXTENSION, objectionToBinaryPlan } from './binary-plan.js';
 import { CASE_EXTENSION } from './case-id.js';
 import { exclusionsOf } from './exclusions.js';
@@ -29,8 +29,11 @@ function nonCaseTest(config: Config): (path: string) => boolean {
   const named = new Set([config.file, statistics, ...config.plugins]);
   const schemaFolders = new Set(config.schema.map((file) => dirname(file)));
   const schemaNames = new Set(config.schema.map((file) => basename(file)));
+  const schema = new Set(config.schema);
+  const migrationFolders = config.migrationFolders.filter((folder) => isInside(config.queries, folder));
   return (path) =>
     named.has(path) ||
+    (!schema.has(path) && /\.sql$/i.test(path) && migrationFolders.some((folder) => isInside(folder, path))) ||
     PROJECT_FILE.test(basename(path)) ||
     (schemaFolders.has(dirname(path)) && isDownMigration(basename(path), schemaNames));
 }

@@ -3,7 +3,7 @@ import { keywordOf, Scanner } from '../../../src/sql/scanner.js';
 import type { Case } from '../../model/case.js';
 
 /** Listed by name, so that a misspelt SELECT stays an error. */
-const COMMANDS_WITHOUT_PLAN = new Set(
+export const COMMANDS_WITHOUT_PLAN = new Set(
   `abort alter analyse analyze attach begin cache call checkpoint close cluster comment commit copy create deallocate
   describe detach discard do drop end fetch grant import install listen load lock move notify optimize pragma reassign
   refresh reindex release rename reset revoke rollback savepoint security set show start truncate uncache unlisten unlock

@@ -7,6 +7,8 @@ const PARAM = /@param\s+(\w+)\s*->\s*(\([^@]*\))/g;
 export interface Annotation {
   readonly name: string;
   readonly shapes: Readonly<Record<string, ParameterShape>>;
+  /** Why the statement cannot be checked. */
+  readonly skip?: string;
 }
 
 /** `(...)` is a list, `(a, b)` a row, and `((a, b)...)` a list of rows. */

@@ -6,8 +6,9 @@ import type { Token } from '../../../src/sql/scanner.js';
 import { scanScript, snippetOver, SQLC_HEADING } from '../../../src/sql/statements.js';
 import type { Case } from '../../model/case.js';
 import { idPart } from './case-id.js';
+import { hugsqlAnnotationIn, hugsqlSections } from './hugsql.js';
 import { caseForEachSet, parametersInComment, type ParameterSet } from './parameters.js';
-import { annotationIn } from './pgtyped.js';
+import { annotationIn, type Annotation } from './pgtyped.js';
 
 const NAME = /^--\s*name\s*:\s*/;
 const PARAMETERS = /^--\s*parameters\s*:\s*(?=[[{])/;
@@ -62,12 +63,19 @@ function withValues(testCase: Case, source: Source, comments: readonly Token[]):
 interface Written {
   readonly sql: Snippet;
   readonly comments: readonly Token[];
+  readonly annotation?: Annotation;
 }
 
-function statementsIn(source: Source, dialect: Dialect): Written[] {
+/** `section` is the part of the file to read, at the file's own offsets. */
+function statementsIn(source: Source, dialect: Dialect, section = source): Written[] {
   const statements: Written[] = [];
-  const trailingComments = scanScript(source, dialect, {
-    statement: ({ tokens, comments }) => statements.push({ sql: snippetOver(source, tokens, dialect), comments }),
+  const trailingComments = scanScript(section, dialect, {
+    statement: ({ tokens, comments }) =>
+      statements.push({
+        sql: snippetOver(source, tokens, dialect),
+        comments,
+        annotation: comments.map(annotationIn).findLast(Boolean) ?? hugsqlAnnotationIn(comments, section.text),
+      }),
     wantsQueries: true,
     isHeading: (comment) => directives(source, [comment], NAME).length > 0 || annotationIn(comment) !== undefined,
   });
@@ -77,9 +85,8 @@ function statementsIn(source: Source, dialect: Dialect): Written[] {
 }
 
 /** `position` is absent for a statement that is alone in its file. */
-function casesOf({ sql, comments }: Written, fileId: string, position?: number): Case[] {
+function casesOf({ sql, comments, annotation }: Written, fileId: string, position?: number): Case[] {
   const { source } = sql;
-  const annotation = comments.map(annotationIn).findLast(Boolean);
   const ownName = nameIn(source, comments);
   const annotated = ownName === undefined && position !== undefined ? annotation?.name : undefined;
   const name = ownName ?? (annotated && idPart(annotated, spanIn(sql)));
@@ -90,7 +97,7 @@ function casesOf({ sql, comments }: Written, fileId: string, position?: number):
   const testCase: Case = {
     id,
     ...(name === undefined && { unnamed: { position: position ?? 1, stem: id } }),
-    skip: skip?.text.trim(),
+    skip: skip?.text.trim() ?? annotation?.skip,
     calls: calls && Number(calls.text),
     span: spanIn(sql),
     input: { kind: 'sql', sql, shapes: annotation?.shapes },
@@ -104,7 +111,7 @@ function casesOf({ sql, comments }: Written, fileId: string, position?: number):
 
 /** One case a statement. A statement takes the file's own id only if it is alone there and has no `-- name:`. */
 export function sqlCases(source: Source, fileId: string, dialect: Dialect): Case[] {
-  const statements = statementsIn(source, dialect);
+  const statements = (hugsqlSections(source) ?? [source]).flatMap((section) => statementsIn(source, dialect, section));
   return statements.flatMap((written, index) =>
     casesOf(written, fileId, statements.length > 1 ? index + 1 : undefined),
   );
