@@ -3,7 +3,7 @@ import { at, groupBy, partition } from '../../src/base/collections.js';
 import { InputError, PlanlockError } from '../../src/base/errors.js';
 import { positionOf, type Source } from '../../src/base/source.js';
 import type { Case, Corpus, LoadFailure } from '../model/case.js';
-import { objectionToBinaryPlan } from './cases/binary-plan.js';
+import { BINARY_PLAN_EXTENSION, isBinaryPlan, readBinaryPlan } from './cases/binary-plan.js';
 import { caseFilesOf, type CaseFile } from './cases/case-files.js';
 import { idPart } from './cases/case-id.js';
 import { exclusionsOf } from './cases/exclusions.js';
@@ -34,9 +34,11 @@ function parseCases(source: Source, id: string, { dialect }: Config): Case[] {
   }
 }
 
-function casesIn(file: CaseFile, config: Config): Case[] {
-  const objection = /\.json$/i.test(file.path) && objectionToBinaryPlan(file.path, config.cwd);
-  if (objection) throw new InputError(objection);
+async function casesIn(file: CaseFile, config: Config): Promise<Case[]> {
+  if (BINARY_PLAN_EXTENSION.test(file.path) || (/\.json$/i.test(file.path) && isBinaryPlan(file.path, config.cwd))) {
+    const source = await readBinaryPlan(file.path, config.cwd);
+    return [substraitCase(source, idPart(file.id, { source, offset: 0 }))];
+  }
   const source = readSource(file.path, config);
   if (file.isSchema) return sqlcCasesInSchema(source, file.id, config.dialect);
   if (OWN_REPORT.test(source.text)) return [];
@@ -75,7 +77,7 @@ export async function loadCorpus(config: Config, options: CorpusOptions = {}): P
   const failures: LoadFailure[] = [];
   for (const file of caseFilesOf(config).filter(({ id }) => mayHoldSelected(id))) {
     try {
-      const written = casesIn(file, config);
+      const written = await casesIn(file, config);
       const cases = stored ? withSteadyIds(written, file.id, stored, config.dialect) : written;
       loaded.push(cases.filter(({ id }) => !excluded.id(id)));
     } catch (error) {

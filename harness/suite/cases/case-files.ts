@@ -4,7 +4,7 @@ import type { Config } from '../config.js';
 import { entryAt, filesUnder } from '../files.js';
 import { isDownMigration } from '../migrations.js';
 import { displayPath, isInside, relativePath } from '../paths.js';
-import { BINARY_PLAN_EXTENSION, objectionToBinaryPlan } from './binary-plan.js';
+import { BINARY_PLAN_EXTENSION, isBinaryPlan } from './binary-plan.js';
 import { CASE_EXTENSION } from './case-id.js';
 import { exclusionsOf } from './exclusions.js';
 
@@ -52,14 +52,10 @@ export function caseFilesOf(config: Config): CaseFile[] {
   const excluded = exclusionsOf(config);
   const schema = new Set(config.schema);
   const files = kind === 'file' ? [queries] : filesUnder(queries, cwd, holdsNoCases);
-  for (const path of files.filter((file) => BINARY_PLAN_EXTENSION.test(file))) {
-    const objection = !excluded.file(relativePath(root, path)) && objectionToBinaryPlan(path, cwd);
-    if (objection) config.warn?.(objection);
-  }
   return files
-    .filter((path) => CASE_EXTENSION.test(path) && !isNonCase(path))
+    .filter((path) => !isNonCase(path) && (CASE_EXTENSION.test(path) || BINARY_PLAN_EXTENSION.test(path)))
     .sort()
     .map((path) => ({ path, name: relativePath(root, path).normalize('NFC') }))
-    .filter(({ name }) => !excluded.file(name))
-    .map(({ path, name }) => ({ path, id: name.replace(CASE_EXTENSION, ''), isSchema: schema.has(path) }));
+    .filter(({ path, name }) => !excluded.file(name) && (CASE_EXTENSION.test(path) || isBinaryPlan(path, cwd)))
+    .map(({ path, name }) => ({ path, id: name.replace(/\.\w+$/, ''), isSchema: schema.has(path) }));
 }
