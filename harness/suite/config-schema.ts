@@ -19,9 +19,17 @@ const variant = v.nullable(
 
 const variants = v.pipe(v.record(variantName, variant), v.minEntries(1, 'must name at least one variant'));
 
+const acceptedFault = v.strictObject({
+  check: v.pipe(v.string(), v.description('The name of the integrity check.')),
+  rule: field(v.string(), 'The rule that makes the fault. Leave it out for a fault that no rule makes.'),
+  cases: field(names, 'Ids or globs. The default is every case.'),
+  columns: field(names, 'The default is every column.'),
+});
+
 const validation = v.strictObject({
   enabled: field(v.boolean(), 'Check the plan after every rule that changes it. The default is true.'),
   nullability: field(v.boolean(), 'Also check what each reference claims about NULL. The default is true.'),
+  accept: field(v.array(acceptedFault), 'Known faults of another optimizer, which do not fail.'),
 });
 
 const estimates = v.strictObject({
@@ -70,8 +78,8 @@ export const configSchema = v.strictObject({
   encoding: field(encoding, 'The encoding of the input files that are not Unicode, such as windows-1250.'),
   review: field(names, 'The rules switched between the variants "on" and "off".'),
   variants: field(variants, 'Variants of your own, in place of "on" and "off".'),
-  validation: field(validation, 'Integrity checks of the built-in optimizer.'),
-  plugins: field(names, 'Modules (.ts or .js) with your own rules, functions and checks.'),
+  validation: field(validation, 'Integrity checks after each rule.'),
+  plugins: field(names, 'Modules (.ts or .js) with your own rules, functions, checks and findings.'),
   policies: v.optional(policiesSchema),
   estimates: field(estimates, 'How cost and row estimates are compared.'),
   limits: field(limits, 'When a case is stopped.'),

@@ -10,6 +10,14 @@ export interface RuleSwitches {
   readonly disable: readonly string[];
 }
 
+/** A fault that an optimizer is known to have. It covers every case and column, unless it lists some. */
+export interface AcceptedFault {
+  readonly check: string;
+  readonly rule?: string;
+  readonly cases?: readonly string[];
+  readonly columns?: readonly string[];
+}
+
 /** How far an estimate may move unremarked, as a share of the stored one. */
 export const DEFAULT_TOLERANCE = 0.2;
 
@@ -36,7 +44,11 @@ export interface Config extends Reading {
   readonly review?: readonly string[];
   /** Replaces `on` and `off`. Each switches rules from their default state. */
   readonly variants?: Readonly<Record<string, RuleSwitches>>;
-  readonly validation: { readonly enabled: boolean; readonly nullability: boolean };
+  readonly validation: {
+    readonly enabled: boolean;
+    readonly nullability: boolean;
+    readonly accept?: readonly AcceptedFault[];
+  };
   readonly plugins: readonly string[];
   readonly policies?: Policies;
   /** How far an estimate may move before that is drift, as a share of the stored one. */
