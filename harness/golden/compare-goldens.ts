@@ -3,6 +3,7 @@ import { at } from '../../src/base/collections.js';
 import type { Attribute, PlanNode } from '../../src/base/tree.js';
 import type { Counts } from '../model/engine.js';
 import type { Golden } from '../model/golden.js';
+import { isSameOnOtherVersion } from './across-versions.js';
 import { WORK_KEYS } from './print-golden.js';
 import { ESTIMATE_KEYS } from './tree-text.js';
 
@@ -38,12 +39,12 @@ function samePlan(stored: PlanNode, actual: PlanNode, tolerance: number): boolea
 const figuresOf = (counts: Counts | undefined): unknown =>
   counts && [{ ...counts.evaluations }, WORK_KEYS.map((key) => counts.work[key]), { ...counts.operatorRows }];
 
-/** Whether there is no drift. Provenance plays no part, and an estimate may move by `tolerance` of the stored one. */
+/** Whether there is no drift. An estimate may move by `tolerance` of the stored one. Provenance only tells of an upgrade. */
 export function goldensMatch(stored: Golden, actual: Golden, tolerance: number): boolean {
   return (
     stored.invalid === actual.invalid &&
     isDeepStrictEqual(figuresOf(stored.counts), figuresOf(actual.counts)) &&
-    samePlan(stored.plan, actual.plan, tolerance)
+    (samePlan(stored.plan, actual.plan, tolerance) || isSameOnOtherVersion(stored, actual))
   );
 }
 

@@ -104,7 +104,7 @@ export async function causesOf(expected: Golden, actual: Golden, run?: PlanningR
     found = await (samePlan ? causesOfOtherChange : causesOfPlanChange)(expected, actual, inputs, run);
   }
   const known = uniqueBy(
-    found.flatMap((cause) => cause ?? []),
+    found.flatMap((cause) => cause ?? []).sort((a, b) => Number(a.isDoubtful ?? 0) - Number(b.isDoubtful ?? 0)),
     ({ name }) => name,
   );
   const [first = run?.planned?.estimatesMove ? CLOCK : UNKNOWN, ...rest] = known;

@@ -3,6 +3,7 @@ import type { RuleInfo } from '../../model/engine.js';
 import { digestOf } from '../../suite/digest.js';
 import type { Description } from '../common/input-digests.js';
 import { selectObjects, shortName, USER_SCHEMA, type PostgresSession } from './session.js';
+import { viewText } from './view-text.js';
 
 export interface CatalogObject {
   readonly kind: 'table' | 'view' | 'function';
@@ -14,6 +15,8 @@ export interface CatalogObject {
   /** How many rows a table had when it was last analyzed, if it ever was. */
   readonly rows: number | null;
   readonly indexed: boolean;
+  /** A view, materialized or not. */
+  readonly hasQuery: boolean;
 }
 
 export interface PostgresCatalog {
@@ -50,11 +53,11 @@ const OBJECTS = `
      where c.relispartition and a.depth > 1) as ancestors,
     case when c.reltuples > 0 or (c.reltuples = 0 and current_setting('server_version_num')::int >= 140000)
       then c.reltuples::float8 end as rows,
-    c.relhasindex as indexed
+    c.relhasindex as indexed, c.relkind in ('v', 'm') as "hasQuery"
   from pg_class c join pg_namespace n on n.oid = c.relnamespace
   where c.relkind in ('r', 'p', 'v', 'm', 'f') and ${USER_SCHEMA}
   union all
-  select 'function', p.oid, n.nspname, p.proname, null, null, false
+  select 'function', p.oid, n.nspname, p.proname, null, null, false, false
   from pg_proc p join pg_namespace n on n.oid = p.pronamespace
   where p.prokind = 'f' and ${USER_SCHEMA}`;
 
@@ -70,10 +73,13 @@ const sorted = (item: string, from: string): string =>
 const label = (kind: string, name: string): string =>
   `${kind} || ' ' || concat(nullif(n.nspname, 'public') || '.', ${name})`;
 
+/** The others are planlock's, for the role that it plans as. */
+const OWN_POLICY = `polrelid = c.oid and polname !~ '^planlock_'`;
+
 /** No part's text holds its own name, so a renamed one keeps its digest. A key is listed as its index. */
 const RELATION_PARTS = `
   select ${label(`case when c.relkind in ('v', 'm') then 'view' else 'table' end`, 'c.relname')} as label,
-    concat_ws(' ', c.relkind, pg_get_viewdef(c.oid), pg_get_partkeydef(c.oid), pg_get_expr(c.relpartbound, c.oid),
+    concat_ws(' ', c.relkind, $2::text, pg_get_partkeydef(c.oid), pg_get_expr(c.relpartbound, c.oid),
       c.relrowsecurity, c.relforcerowsecurity) as text
   union all
   select ${label(`'column'`, `c.relname || '.' || attname`)},
@@ -87,23 +93,29 @@ const RELATION_PARTS = `
   select 'constraint ' || conname, concat_ws(' ', c.relname, pg_get_constraintdef(oid))
   from pg_constraint where conrelid = c.oid and contype in ('c', 'f') and conislocal
   union all
-  select 'policy ' || polname, concat_ws(' ', c.relname, polcmd, polpermissive, polroles::regrole[],
+  select 'policy ' || polname, concat_ws(' ', c.relname, polcmd, polpermissive, array_remove(polroles::regrole[], to_regrole('planlock_application')),
     pg_get_expr(polqual, polrelid), pg_get_expr(polwithcheck, polrelid))
-  from pg_policy where polrelid = c.oid and polname !~ '^planlock_'
+  from pg_policy where ${OWN_POLICY}
   union all
   select 'trigger ' || tgname, concat_ws(' ', c.relname, tgtype, tgattr, tgenabled, (select proname from pg_proc where oid = tgfoid))
   from pg_trigger where tgrelid = c.oid and not tgisinternal and tgparentid = 0
   union all
   select 'statistics ' || stxname, pg_get_statisticsobjdef(oid) from pg_statistic_ext where stxrelid = c.oid`;
 
+/** NOT NULL is a constraint only from version 18 on. */
+const CONSTRAINTS = `(
+  select pg_get_constraintdef(oid) as definition from pg_constraint where conrelid = c.oid and contype <> 'n'
+  union all select 'NOT NULL ' || quote_ident(attname) from pg_attribute where attrelid = c.oid and attnum > 0 and attnotnull) own`;
+
+/** `$2` is a view's query. */
 const RELATION = `
   select
-    json_build_array(n.nspname, c.relname, c.relkind, pg_get_viewdef(c.oid), pg_get_expr(c.relpartbound, c.oid),
+    json_build_array(n.nspname, c.relname, c.relkind, $2::text, pg_get_expr(c.relpartbound, c.oid),
       array(select (attname, format_type(atttypid, atttypmod), attnotnull)::text from pg_attribute
             where attrelid = c.oid and attnum > 0 and not attisdropped order by attnum),
       ${sorted('pg_get_indexdef(indexrelid)', 'pg_index where indrelid = c.oid and indisvalid')},
-      ${sorted('pg_get_constraintdef(oid)', 'pg_constraint where conrelid = c.oid')},
-      ${sorted('pg_get_expr(polqual, polrelid)', 'pg_policy where polrelid = c.oid and c.relrowsecurity')},
+      ${sorted('definition', CONSTRAINTS)},
+      ${sorted('pg_get_expr(polqual, polrelid)', `pg_policy where ${OWN_POLICY} and c.relrowsecurity`)},
       ${sorted('pg_get_statisticsobjdef(oid)', 'pg_statistic_ext where stxrelid = c.oid')})::text as definition,
     (select json_object_agg(label, text order by label collate "C") from (${RELATION_PARTS}) parts) as parts,
     case when c.relkind <> 'v' then md5(json_build_array(c.relname, greatest(c.reltuples, 0), c.relallvisible,
@@ -112,7 +124,7 @@ const RELATION = `
         'attname, inherited, null_frac, avg_width, n_distinct, most_common_vals, most_common_freqs, histogram_bounds, correlation',
         'pg_stats where schemaname = n.nspname and tablename = c.relname',
       )})::text) end as data,
-    concat(case c.relkind when 'v' then pg_get_viewdef(c.oid) end,
+    concat(case c.relkind when 'v' then $2::text end,
       (select string_agg(concat_ws(' ', '', pg_get_expr(polqual, polrelid), pg_get_expr(polwithcheck, polrelid), ''), '')
        from pg_policy where polrelid = c.oid and c.relrowsecurity),
       (select string_agg(inhrelid::regclass::text, ' ') from pg_inherits where inhparent = c.oid)) as "madeOf"
@@ -143,8 +155,14 @@ export async function readCatalog(session: PostgresSession): Promise<PostgresCat
 }
 
 /** A table's statistics stand for its data, since they are all that the planner sees of it. */
-export async function describeObject(session: PostgresSession, { kind, oid }: CatalogObject): Promise<Description> {
-  const [description] = await selectObjects<Description>(session, kind === 'function' ? FUNCTION : RELATION, [oid]);
+export async function describeObject(
+  session: PostgresSession,
+  { kind, oid, hasQuery }: CatalogObject,
+): Promise<Description> {
+  const printed = hasQuery ? (await session.query('select pg_get_viewdef($1::oid)', [oid])).rows[0]?.[0] : null;
+  const [sql, parameters] =
+    kind === 'function' ? [FUNCTION, [oid]] : [RELATION, [oid, printed ? viewText(printed) : null]];
+  const [description] = await selectObjects<Description>(session, sql, parameters);
   return description ?? { definition: '' };
 }
 
