@@ -86,8 +86,13 @@ export class Expression {
     return this.tokens.some(({ kind }) => kind === 'literal' || kind === 'parameter');
   }
 
+  /** The numbers of its parameters. */
+  get parameters(): number[] {
+    return this.tokensOfKind('parameter').map(({ text }) => Number(text.slice(1)));
+  }
+
   get hasParameter(): boolean {
-    return this.tokensOfKind('parameter').length > 0;
+    return this.parameters.length > 0;
   }
 
   get isColumn(): boolean {

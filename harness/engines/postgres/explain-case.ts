@@ -1,11 +1,13 @@
+import { InputError } from '../../../src/base/errors.js';
 import type { Snippet } from '../../../src/base/source.js';
 import { tokenize } from '../../../src/sql/scanner.js';
 import { PINNED_DATE, PINNED_TIMESTAMP } from '../common/clock.js';
 import { rewritten } from '../common/rewrite.js';
 import { explainNodes, numberOf, parseExplain, type ExplainNode } from './explain-output.js';
 import { undone } from './read-only.js';
-import { sendCase, type PostgresQuery } from './send-case.js';
+import { parameterTypes, sendCase, type PostgresQuery } from './send-case.js';
 import { applySettings, type PostgresSession, type Settings } from './session.js';
+import { searchesIn, withTypicalPage, withTypicalSearches } from './typical-values.js';
 
 export interface Explainer {
   readonly session: PostgresSession;
@@ -66,13 +68,26 @@ async function explainWhole(explainer: Explainer, query: PostgresQuery): Promise
   });
 }
 
+async function explainTypically(explainer: Explainer, written: PostgresQuery): Promise<ExplainNode> {
+  const paged = withTypicalPage(written);
+  const plan = await explainWhole(explainer, paged);
+  const searches = searchesIn(plan, paged);
+  if (searches.size === 0) return plan;
+  const { query, restore } = withTypicalSearches(paged, searches, await parameterTypes(explainer.session, paged));
+  // The word may meet a cast, as to a number or to JSON, which refuses it.
+  return undone(explainer.session, () => explainWhole(explainer, query)).then(restore, (error: unknown) => {
+    if (error instanceof InputError) return plan;
+    throw error;
+  });
+}
+
 /** Never runs the case. `isPinned` says that the plan is for a fixed time, where the case asks for the present. */
 export async function explainCase(
   explainer: Explainer,
   query: PostgresQuery,
 ): Promise<{ readonly plan: ExplainNode; readonly isPinned: boolean }> {
-  const asWritten = await explainWhole(explainer, query);
+  const asWritten = await explainTypically(explainer, query);
   const sql = explainer.clockRuns ? withPinnedClock(query.sql, JSON.stringify(asWritten)) : query.sql;
   const isPinned = sql !== query.sql;
-  return { plan: isPinned ? await explainWhole(explainer, { ...query, sql }) : asWritten, isPinned };
+  return { plan: isPinned ? await explainTypically(explainer, { ...query, sql }) : asWritten, isPinned };
 }

@@ -84,18 +84,14 @@ function argumentFor({ type, isDomain }: Parameter, value: string | null | undef
   return isDomain ? `(null::${type}[])[1]` : 'null';
 }
 
-async function sendPrepared(
+async function withPrepared<T>(
   session: PostgresSession,
   { sql, values }: PostgresQuery,
-  send: (statement: string) => Promise<TextResult>,
-): Promise<TextResult> {
-  const execute = async (parameters: readonly Parameter[]): Promise<TextResult> => {
-    await session.query('set local plan_cache_mode = force_generic_plan');
-    return send(`execute ${PREPARED} (${parameters.map((one, index) => argumentFor(one, values[index])).join(', ')})`);
-  };
-  const sendAs = async (types: readonly string[]): Promise<TextResult> => {
+  work: (parameters: readonly Parameter[]) => Promise<T>,
+): Promise<T> {
+  const sendAs = async (types: readonly string[]): Promise<T> => {
     try {
-      return await whilePrepared(session, prepareAs(types) + sql.text, execute);
+      return await whilePrepared(session, prepareAs(types) + sql.text, work);
     } catch (error) {
       if (!(error instanceof PostgresError)) throw error;
       if (!UNTYPED.includes(error.code) || !types.includes('unknown')) throw located(error, sql, prepareAs(types));
@@ -104,6 +100,9 @@ async function sendPrepared(
   };
   return sendAs(values.map(() => 'unknown'));
 }
+
+export const parameterTypes = (session: PostgresSession, query: PostgresQuery): Promise<string[]> =>
+  withPrepared(session, query, async (parameters) => parameters.map(({ type }) => type));
 
 /** Sends the case after `prefix`, such as EXPLAIN. `runs` says whether that executes it. */
 export function sendCase(
@@ -118,5 +117,10 @@ export function sendCase(
         ? error.locatedIn(query.sql, isPrepared ? prefix + statement : prefix, runs)
         : error;
     });
-  return isPrepared ? sendPrepared(session, query, send) : send(query.sql.text);
+  if (!isPrepared) return send(query.sql.text);
+  return withPrepared(session, query, async (parameters) => {
+    await session.query('set local plan_cache_mode = force_generic_plan');
+    const values = parameters.map((parameter, index) => argumentFor(parameter, query.values[index]));
+    return send(`execute ${PREPARED} (${values.join(', ')})`);
+  });
 }

@@ -1,5 +1,7 @@
 import { groupBy } from '../../../../src/base/collections.js';
 import { selectObjects, shortName, USER_SCHEMA, type PostgresSession } from '../session.js';
+import { assumedIndex, indexShapes } from './assumed-indexes.js';
+import { assumedFigures, type AssumedColumn } from './assumed-values.js';
 import type { RelationStatistics } from './statistics-file.js';
 
 export interface Assumption {
@@ -7,17 +9,10 @@ export interface Assumption {
   readonly tables?: Readonly<Record<string, number>>;
 }
 
-interface Column {
-  readonly name: string;
-  /** Of a domain, its base type. */
-  readonly type: string;
-  /** Negative where it varies. */
-  readonly bytes: number;
-  readonly nullable: boolean;
-  readonly isKey: boolean;
-  readonly labels: number;
+interface Column extends AssumedColumn {
   /** The table that it alone refers to. */
   readonly target: readonly [schema: string, name: string] | null;
+  readonly cascades: boolean | null;
 }
 
 interface Table {
@@ -28,6 +23,7 @@ interface Table {
   readonly isAnalyzed: boolean;
   /** For a partition, the table that it is directly part of. */
   readonly parent: readonly [schema: string, name: string] | null;
+  readonly predicates: readonly string[];
   readonly columns: readonly Column[];
 }
 
@@ -38,13 +34,15 @@ const TABLES = `
   select n.nspname as schema, c.relname as name, c.relkind = 'p' as "isPartitioned", c.relhassubclass as "hasChildren",
     exists (select from pg_statistic where starelid = c.oid) as "isAnalyzed",
     (select ${nameOfRelation('inhparent')} from pg_inherits where inhrelid = c.oid and c.relispartition) as parent,
+    array(select pg_get_expr(indpred, indrelid) from pg_index where indrelid = c.oid and indpred is not null and not indisunique) as predicates,
     array(select json_build_object('name', a.attname, 'type', b.typname, 'bytes', b.typlen, 'nullable', not a.attnotnull,
         'isKey', exists (select from pg_index where indrelid = c.oid and indisunique and indnkeyatts = 1 and indkey[0] = a.attnum),
-        'labels', (select count(*) from pg_enum where enumtypid = b.oid),
-        'target', (select ${nameOfRelation('confrelid')} from pg_constraint
-                   where conrelid = c.oid and contype = 'f' and conkey = array[a.attnum] order by oid limit 1))
+        'labels', array(select enumlabel from pg_enum where enumtypid = b.oid order by enumsortorder),
+        'target', ${nameOfRelation('k.confrelid')}, 'cascades', k.confdeltype = 'c')
       from pg_attribute a join pg_type t on t.oid = a.atttypid
       join pg_type b on b.oid = coalesce(nullif(t.typbasetype, 0), t.oid)
+      left join lateral (select confrelid, confdeltype from pg_constraint
+        where conrelid = c.oid and contype = 'f' and conkey = array[a.attnum] order by oid limit 1) k on true
       where a.attrelid = c.oid and a.attnum > 0 and not a.attisdropped and a.attgenerated <> 'v' order by a.attnum) as columns
   from pg_class c join pg_namespace n on n.oid = c.relnamespace
   where c.relkind in ('r', 'p', 'm') and ${USER_SCHEMA}
@@ -53,45 +51,34 @@ const TABLES = `
 /** The same for every table, so that a new column moves no estimate of the queries that do not read it. */
 const ROWS_IN_A_PAGE = 50;
 const VISIBLE_SHARE = 0.9;
-const NULL_SHARE = 0.05;
-const VARYING_BYTES = 24;
-const DAYS = 2000;
 
-/** Errs towards many values: an index that the planner uses is one whose loss shows. */
-function distinctValues({ type, isKey, labels }: Column, rows: number, targetRows = Infinity): number {
-  if (type === 'bool') return 2;
-  if (labels > 0) return labels;
-  if (isKey || type.startsWith('timestamp')) return rows;
-  if (type === 'date') return DAYS;
-  const rowsForEach = targetRows < Infinity || ['text', 'varchar', 'citext', 'uuid', 'bytea'].includes(type) ? 10 : 100;
-  return Math.min(targetRows, type === 'int2' ? 100 : Infinity, Math.max(rows / rowsForEach, Math.sqrt(rows)));
-}
-
-function figuresOf(column: Column, rows: number, targetRows?: number): Record<string, string> {
-  const followsInsertion = column.type.startsWith('timestamp') || (column.isKey && /^int\d$/.test(column.type));
-  return {
-    null_frac: String(column.nullable ? NULL_SHARE : 0),
-    avg_width: String(column.bytes > 0 ? column.bytes : VARYING_BYTES),
-    n_distinct: String(Math.ceil(Math.min(rows, distinctValues(column, rows, targetRows)))),
-    correlation: followsInsertion ? '0.9' : '0',
+/** How long a chain of foreign keys starts at each table. */
+function depthsIn(tables: ReadonlyMap<string, Table>): (name: string) => number {
+  const known = new Map<string, number>();
+  const depthOf = (name: string): number => {
+    if (!known.has(name)) {
+      // A key that leads back to its own table adds nothing.
+      known.set(name, -1);
+      const targets = tables.get(name)?.columns.flatMap(({ target }) => (target ? shortName(...target) : [])) ?? [];
+      known.set(name, 1 + Math.max(-1, ...targets.map(depthOf)));
+    }
+    return known.get(name) ?? 0;
   };
+  return depthOf;
 }
 
-function statisticsOf(table: Table, rows: number, rowsOf: (name: string) => number | undefined): RelationStatistics {
+function statisticsOf(table: Table, rows: number, refersOf: (column: Column) => Column['refers']): RelationStatistics {
   const pages = table.isPartitioned ? 0 : Math.ceil(rows / ROWS_IN_A_PAGE);
   const scopes = table.isPartitioned ? [true] : table.hasChildren ? [false, true] : [false];
   const columns = table.columns.flatMap((column) => {
-    const figures = figuresOf(column, rows, column.target ? (rowsOf(shortName(...column.target)) ?? rows) : undefined);
+    const figures = assumedFigures({ ...column, predicates: table.predicates, refers: refersOf(column) }, rows);
     return scopes.map((inherited) => ({ name: column.name, inherited, figures }));
   });
   const sizes = { pages, relpages: pages, reltuples: rows, relallvisible: Math.floor(pages * VISIBLE_SHARE) };
   return { schema: table.schema, name: table.name, kind: 'table', ...sizes, columns, extended: [] };
 }
 
-/**
- * Statistics for the tables that were not analyzed and have no `known` ones, from their keys and types. No other index counts,
- * so adding or dropping one changes none of them.
- */
+/** Statistics for the tables that were not analyzed and have no `known` ones, and for their indexes on expressions. */
 export async function assumedStatistics(
   session: PostgresSession,
   { rows, tables: named = {} }: Assumption,
@@ -118,8 +105,24 @@ export async function assumedStatistics(
     const count = knownRows.get(name) ?? assumedRows(name);
     return count !== undefined && count >= 0 ? count : undefined;
   };
-  return [...tables].flatMap(([name, table]) => {
+  const depthOf = depthsIn(tables);
+  const ofTables = [...tables].flatMap(([name, table]) => {
     const count = assumedRows(name);
-    return count === undefined ? [] : [statisticsOf(table, count, rowsOf)];
+    if (count === undefined) return [];
+    return statisticsOf(table, count, ({ target, cascades }) => {
+      if (!target) return undefined;
+      const other = shortName(...target);
+      // A row has few others of its own table under it.
+      return {
+        rows: rowsOf(other) ?? count,
+        depth: other === name ? Infinity : depthOf(other),
+        cascades: cascades === true,
+      };
+    });
   });
+  const ofIndexes = (await indexShapes(session, 'i.indexprs is not null')).flatMap((index) => {
+    const count = assumedRows(shortName(index.schema, index.table));
+    return count === undefined ? [] : assumedIndex(index, count);
+  });
+  return [...ofTables, ...ofIndexes];
 }
