@@ -1,6 +1,7 @@
 import { limitOf, readsAllFirst, runsOnceARow } from './flow.js';
 import { joinOf } from './joins.js';
 import type { Operator } from './operator.js';
+import type { Sizing } from './sizing.js';
 import type { Yield } from './yields.js';
 
 /** What the operators above ask of one. */
@@ -20,6 +21,7 @@ export interface Demand {
 export const WHOLE: Demand = { runs: 1, share: 1, repeats: false, stops: false, sifted: false };
 
 interface RowCounts {
+  readonly sizing: Sizing;
   yieldOf(operator: Operator): Yield;
   rowsThrough(operator: Operator): Yield;
 }
@@ -32,6 +34,7 @@ function passedOn(parent: Operator, child: Operator, demand: Demand, counts: Row
     return { ...WHOLE, runs: demand.runs * Math.max(1, demand.share * rows), repeats };
   }
   if (!parent.inputs.includes(child) || parent.role.caches) return WHOLE;
+  if (parent.role.memoizes) return { ...demand, runs: Math.min(demand.runs, counts.sizing.sizeOf(child) ?? Infinity) };
   if (readsAllFirst(parent, child)) return { ...WHOLE, runs: demand.runs, repeats: demand.repeats };
   const limit = limitOf(parent);
   if (limit || (child === first && parent.kind === 'join' && joinOf(parent).fetchesByRowId)) {

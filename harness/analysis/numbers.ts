@@ -13,15 +13,30 @@ export const CLEAR_FACTOR = 1.1;
 export const FEW_ROWS = 100;
 export const PAGE_ROWS = FEW_ROWS / 2;
 
-/** The largest key, such as the largest customer, has this many times the rows of the average one… */
-export const LARGE_KEY_FACTOR = 1000;
-/** …but no more than this share of its table. */
+/** The largest key, such as the largest customer, has this share of its table. */
 export const LARGE_KEY_SHARE = 0.1;
+
+/** A query that keeps no more than this share of a table has no need to read it all. */
+export const FEW_SHARE = 0.01;
+
+/** A table whose whole scan takes less than about a millisecond is small. */
+export const LARGE_TABLE = 10_000;
+
+/** A walk under a LIMIT soon meets a row of a filter that keeps this share. A range's rows may all lie at the far end. */
+export const LOOSE_SHARE = { equality: 0.05, range: 0.5 } as const;
+
+/** A planner prices each row that an index fetches as a read from disk, so a small cost can triple for nothing. */
+export const COST_THRESHOLD = { factor: 3, overhead: 150 } as const;
 
 /** The time that each step of a plan takes, roughly. */
 export const PRICES = {
   descent: 12,
-  indexedRow: 2,
+  /** A row through an index: from the index alone, next to the last one, and anywhere in its table. */
+  coveredRow: 0.7,
+  nearRow: 2,
+  farRow: 8,
+  /** An entry of an index that is passed over. */
+  skippedEntry: 0.25,
   test: 0.4,
   probe: 1,
   pair: 1,

@@ -124,6 +124,11 @@ export class Operator {
     return statedCost < (this.conventions.costs?.penalty ?? Infinity) ? statedCost : undefined;
   }
 
+  /** Whether its cost holds that of a subquery. */
+  get paysForSubqueries(): boolean {
+    return this.children.some(({ isSubquery, isHidden }) => isSubquery && !isHidden);
+  }
+
   /** It and everything below it, parents first. */
   get subtree(): Operator[] {
     const found: Operator[] = [];

@@ -1,10 +1,10 @@
 import { sum } from '../../src/base/collections.js';
 import { demandsUnder, WHOLE, type Demand } from './demand.js';
-import { PRICES } from './numbers.js';
+import { OVERHEAD, PRICES, REAL_FACTOR } from './numbers.js';
 import type { Operator } from './operator.js';
 import { scanOf } from './scans.js';
 import { Sizing, type TableKnowledge } from './sizing.js';
-import { workOfRun } from './work.js';
+import { workOfRun, workOfScan } from './work.js';
 import { yieldsUnder, type Yield } from './yields.js';
 
 /** All that is known of one plan: what each operator does, how often it runs, and the rows that it examines and yields. */
@@ -35,6 +35,13 @@ export class PlanAnalysis {
   /** Of an operator alone, in all its runs. */
   workOf(operator: Operator): number {
     return this.demandOn(operator).runs * workOfRun(operator, this);
+  }
+
+  /** Whether reading all of a scan's table, as often as the scan runs, would not be felt. */
+  isTiny(scan: Operator): boolean {
+    const size = scan.conventions.costs && this.sizing.sizeOf(scan);
+    const most = size && this.demandOn(scan).runs * Math.max(size, workOfScan(scan, this.sizing));
+    return most !== undefined && most < REAL_FACTOR * OVERHEAD;
   }
 
   workBelow(operator: Operator): number {

@@ -1,4 +1,4 @@
-import { LARGE_KEY_FACTOR, LARGE_KEY_SHARE } from './numbers.js';
+import { LARGE_KEY_SHARE } from './numbers.js';
 import type { Operator } from './operator.js';
 import { isJoinLookup, scanOf } from './scans.js';
 
@@ -62,19 +62,38 @@ export class Sizing {
     const size = this.sizeOf(scan);
     if (access === 'full-scan') return Math.max(rows, size ?? (costs ? cost / costs.row : 0));
     const found = rowsShown(scan) ?? this.found.get(lookupKey(scan));
-    if (!costs) return found ?? rows;
-    // An index whose first column is not looked up is read whole, and only the cost shows that.
-    if (found !== undefined) return found + Math.max(0, cost - 2 * costs.descent - costs.randomRow * found) / costs.row;
+    if (found !== undefined || !costs) return found ?? rows;
     const perRow = access === 'index-walk' ? costs.row : costs.indexedRow;
     return Math.max(rows, Math.min(size ?? Infinity, (cost - costs.descent) / perRow));
   }
 
-  /** The same, for the key with the most rows. An estimate is for the average key, unless it rests on a real value. */
+  /** The entries of its index that a run passes over. One whose first column is not looked up is read whole. */
+  skippedBy(scan: Operator): number {
+    const [helper] = scan.inputs;
+    const { costs } = scan.conventions;
+    // Only the cost shows that, and only where it holds nothing else.
+    if (!costs || scanOf(scan).lookup.length === 0 || (!helper && scan.paysForSubqueries)) return 0;
+    const fetching = (helper ? costs.indexedRow : costs.randomRow) * this.examinedBy(scan);
+    return Math.max(0, ((helper ?? scan).cost ?? 0) - 2 * costs.descent - fetching) / costs.row;
+  }
+
+  /** Whether the rows that an index finds lie apart, each on a page of its own. */
+  isScattered(scan: Operator): boolean {
+    const { costs } = scan.conventions;
+    return (
+      costs !== undefined &&
+      !scan.paysForSubqueries &&
+      (scan.cost ?? 0) > Math.sqrt(costs.indexedRow * costs.randomRow) * this.examinedBy(scan)
+    );
+  }
+
+  /** The rows that a scan looks at for its largest key. An estimate is for the average key, unless it rests on a real value. */
   examinedForLargestKey(scan: Operator): number {
-    const { lookup } = scanOf(scan);
+    const { lookup, access } = scanOf(scan);
     const examined = this.examinedBy(scan);
     const isAverage = lookup.some((term) => term.isEquality && (this.tables.isAssumed || term.hasParameter));
-    if (!isAverage || isJoinLookup(scan) || examined <= 1) return examined;
-    return Math.max(examined, Math.min(LARGE_KEY_FACTOR * examined, LARGE_KEY_SHARE * (this.sizeOf(scan) ?? Infinity)));
+    const isUnique = access === 'equality-lookup' && examined <= 1;
+    if (!isAverage || isUnique || isJoinLookup(scan)) return examined;
+    return Math.max(examined, LARGE_KEY_SHARE * (this.sizeOf(scan) ?? 0));
   }
 }

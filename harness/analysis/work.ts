@@ -5,8 +5,21 @@ import { PRICES } from './numbers.js';
 import type { Operator } from './operator.js';
 import type { PlanAnalysis } from './plan-analysis.js';
 import { scanOf } from './scans.js';
+import type { Sizing } from './sizing.js';
 
 const sorting = (rows: number, kept = rows): number => rows * Math.log2(Math.max(2, kept)) * PRICES.comparison;
+
+/** Of one run that takes this share of its rows. */
+export function workOfScan(scan: Operator, sizing: Sizing, share = 1): number {
+  const examined = sizing.examinedBy(scan);
+  const { costs } = scan.conventions;
+  if (scanOf(scan).access === 'full-scan') {
+    // The cost knows what the filter's functions take. That of a subquery is counted where it stands.
+    return share * Math.max(examined, costs && !scan.paysForSubqueries ? (scan.cost ?? 0) / costs.row : 0);
+  }
+  const perRow = PRICES[scan.role.covers ? 'coveredRow' : sizing.isScattered(scan) ? 'farRow' : 'nearRow'];
+  return PRICES.descent + share * (perRow * examined + PRICES.skippedEntry * sizing.skippedBy(scan));
+}
 
 function workOfJoin(join: Operator, left: number, right: number): number {
   const { method, build, testsEveryPair } = joinOf(join);
@@ -28,10 +41,8 @@ export function workOfRun(operator: Operator, plan: PlanAnalysis): number {
   const [first = 0, second = 0] = inputs.map((input) => plan.yieldOf(input).rows * plan.demandOn(input).share);
   const { rows } = plan.yieldOf(operator);
   switch (operator.kind) {
-    case 'scan': {
-      const examined = share * plan.sizing.examinedBy(operator);
-      return scanOf(operator).access === 'full-scan' ? examined : PRICES.descent + PRICES.indexedRow * examined;
-    }
+    case 'scan':
+      return workOfScan(operator, plan.sizing, share);
     case 'reader':
       return share * PRICES.test * Math.max(rows, costs ? cost / costs.row : 0);
     case 'filter':

@@ -28,6 +28,11 @@ function whyCountsDiffer(expected: Golden, actual: Golden, otherData: boolean): 
 
 const tablesIn = ({ plan }: Golden): Set<string> => new Set(nodesOf(plan).map((node) => textOf(node, 'table')));
 
+const partitionsIn = ({ plan }: Golden): string[] =>
+  nodesOf(plan).flatMap((node) => ('part-of' in node.attributes ? textOf(node, 'table') : []));
+
+const majorOf = ({ engine }: Origin): string | undefined => engine?.split('.')[0];
+
 /** What the provenance of two goldens says may be compared. `cause` is the likeliest cause of their drift. */
 export function circumstancesOf(expected: Golden, actual: Golden, cause: string, tolerance: number): Circumstances {
   const [before, after] = [originOf(expected.provenance), originOf(actual.provenance)];
@@ -41,7 +46,7 @@ export function circumstancesOf(expected: Golden, actual: Golden, cause: string,
   const has = ({ objects }: Origin, read: Set<string>, table: string): boolean =>
     read.has(table) || objects?.has(`table ${table}`) === true;
   const isInBoth = (table: string): boolean => has(before, old, table) && has(after, now, table);
-  const hasOtherTables = otherSchema && [...old, ...now].some((table) => !isInBoth(table));
+  const hasNewPartitions = otherSchema && [expected, actual].flatMap(partitionsIn).some((table) => !isInBoth(table));
   return {
     tolerance,
     edited: differs(before.query, after.query),
@@ -49,7 +54,9 @@ export function circumstancesOf(expected: Golden, actual: Golden, cause: string,
     countsDiffer: whyCountsDiffer(expected, actual, otherData),
     resized:
       (otherSizes && (isResized(before, after, tolerance) ?? !otherSchema)) ||
-      (hasOtherTables && [...old].every((table) => now.has(table))),
+      (hasNewPartitions && [...old].every((table) => now.has(table))),
+    isAssumed: before.assumed !== undefined || after.assumed !== undefined,
+    upgraded: differs(majorOf(before), majorOf(after)),
     sizes: [known(before.sizes, after.sizes), known(after.sizes, before.sizes)],
     ...(otherSchema && { isInBoth }),
   };

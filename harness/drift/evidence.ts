@@ -1,6 +1,6 @@
 import { sum, uniqueBy } from '../../src/base/collections.js';
 import { measuresOf, pricedCount, totalWork } from '../analysis/measured-work.js';
-import { OVERHEAD, REAL_FACTOR } from '../analysis/numbers.js';
+import { COST_THRESHOLD, OVERHEAD, REAL_FACTOR } from '../analysis/numbers.js';
 import type { PlanAnalysis } from '../analysis/plan-analysis.js';
 import { WORK_LABELS } from '../golden/print-golden.js';
 import type { Work } from '../model/engine.js';
@@ -71,13 +71,10 @@ export function growthEvidence(growth: readonly Growth[]): Evidence | undefined 
   return agreementOf(quadratic, 2) ?? agreementOf(growth, 1);
 }
 
-/** A planner prices each row that an index fetches as a read from disk, so a small cost can triple for nothing. */
-const COST_THRESHOLD: Threshold = { factor: 3, overhead: 150 };
-
 export function costEvidence(
   before: PlanAnalysis,
   after: PlanAnalysis,
-  threshold = COST_THRESHOLD,
+  threshold: Threshold = COST_THRESHOLD,
 ): Evidence | undefined {
   const [was, is] = [before.root.cost, after.root.cost];
   if (was === undefined || is === undefined) return undefined;
@@ -85,17 +82,35 @@ export function costEvidence(
   return move && { ...move, words: `estimated cost ${movement(was, is)}` };
 }
 
+const scanMethods = ({ root }: PlanAnalysis): string =>
+  root
+    .all('scan')
+    .map(({ name, source }) => name + source)
+    .sort()
+    .join();
+
 /** The engine's cost knows the price of each function. The rows that it expects do not depend on its prices. */
-export function estimatedEvidence(before: PlanAnalysis, after: PlanAnalysis): Evidence | undefined {
-  const cost = costEvidence(before, after);
+export function estimatedEvidence(
+  before: PlanAnalysis,
+  after: PlanAnalysis,
+  costsCompare: boolean,
+): Evidence | undefined {
+  const cost = costsCompare ? costEvidence(before, after) : undefined;
   const move = moved(before.work, after.work, { factor: REAL_FACTOR, overhead: OVERHEAD });
-  if (!move) return cost;
+  // A planner prices the ways to a row as if the table were on disk, so alone a cost tells only of what else is done.
+  if (!move) return !after.root.conventions.costs || scanMethods(before) === scanMethods(after) ? cost : undefined;
   const words = `the estimated rows mean ${move.direction === 'worse' ? 'more' : 'less'} work (${relativeChange(before.work + 1, after.work + 1)})`;
   if (!cost) return { ...move, words };
   return cost.direction === move.direction ? cost : { words: `${words}, but ${cost.words}`, magnitude: 0 };
 }
 
-const SIGNS: readonly Subject[] = ['sharing', 'subqueries', 'filter place', 'scans', 'limit place'];
+/** What an optimizer is there to do, from what matters most. A rank speaks only when those above it are silent. */
+const SIGNS: readonly (readonly Subject[])[] = [
+  ['exchanges'],
+  ['sharing', 'subqueries', 'filter place', 'scans', 'limit place'],
+  ['aggregates', 'unions'],
+  ['columns'],
+];
 
 /** One change of a subject, in the direction in which that subject moved on balance. */
 function balanceOf(changes: readonly Change[], subject: Subject): Change[] {
@@ -107,10 +122,7 @@ function balanceOf(changes: readonly Change[], subject: Subject): Change[] {
 const columnsRead = ({ root }: PlanAnalysis): number =>
   sum(root.all('scan').map((scan) => scan.labels('columns').length));
 
-/**
- * What an optimizer is there to do. Columns matter least, and speak only when the others are silent. But fewer scans
- * and more sharing are ways to read less, which they are not if the columns that are read double.
- */
+/** Fewer scans and more sharing are ways to read less, which they are not if the columns that are read double. */
 export function signEvidence(
   changes: readonly Change[],
   before: PlanAnalysis,
@@ -124,6 +136,8 @@ export function signEvidence(
     width !== undefined &&
     columns[0]?.direction === width &&
     direction !== width;
-  const signs = SIGNS.flatMap((subject) => balanceOf(changes, subject)).filter((sign) => !isRefuted(sign));
-  return agreementOf(signs, magnitude) ?? agreementOf(columns, magnitude);
+  const ranks = SIGNS.map((rank) =>
+    rank.flatMap((subject) => balanceOf(changes, subject)).filter((sign) => !isRefuted(sign)),
+  );
+  return agreementOf(ranks.find((signs) => signs.length > 0) ?? [], magnitude);
 }

@@ -45,6 +45,8 @@ export interface Origin {
   /** These two are absent when the engine does not tell them. */
   readonly objects?: Objects;
   readonly sizes?: Sizes;
+  /** Present when some of those sizes are assumed. */
+  readonly assumed?: string;
 }
 
 /** An empty list says more than one that is absent. */
@@ -136,6 +138,7 @@ export async function provenanceOf({ testCase, config, engine, rules, planned }:
     settings: inputs?.settings,
     objects: objects.length > 0 && spellEntries(objects),
     sizes: inputs?.sizes && spellEntries(Object.entries(inputs.sizes).sort()),
+    assumed: inputs?.isAssumed && 'yes',
     rules: traced.fired && rosterDigest(roster),
     off: spellNames(roster.filter((name) => !rules.has(name)).sort()),
     ...traced,

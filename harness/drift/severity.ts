@@ -1,8 +1,10 @@
 import { sum } from '../../src/base/collections.js';
 import { measuresWhatIsCostly, totalWork } from '../analysis/measured-work.js';
 import { CLEAR_FACTOR, OVERHEAD, REAL_FACTOR } from '../analysis/numbers.js';
+import type { Operator } from '../analysis/operator.js';
 import { PlanAnalysis } from '../analysis/plan-analysis.js';
 import { likeliestConventions, readPlan } from '../analysis/read-plan.js';
+import { scanOf } from '../analysis/scans.js';
 import type { Sizes } from '../analysis/sizing.js';
 import type { PlanConventions } from '../model/conventions/conventions.js';
 import type { Severity } from '../model/drift.js';
@@ -35,6 +37,9 @@ export interface Circumstances {
   readonly countsDiffer?: string;
   /** Estimates that rest on other table sizes say nothing of the plans. */
   readonly resized?: boolean;
+  readonly isAssumed?: boolean;
+  /** The plans are from two major versions, whose prices and spellings differ. */
+  readonly upgraded?: boolean;
   readonly sizes?: readonly [before: Sizes | undefined, after: Sizes | undefined];
   /** Whether both schemas have this table. Absent means that they are one schema. */
   isInBoth?(table: string): boolean;
@@ -85,7 +90,7 @@ function strongEvidence(inquiry: Inquiry, clear: Evidence | undefined): Evidence
   const overhead = Math.min(OVERHEAD, Math.max(...tables, ...(work?.map(({ rowsScanned }) => rowsScanned) ?? [])));
   const measured = work && measuredEvidence(...work, { factor: REAL_FACTOR, overhead });
   const isCostly = work?.every(measuresWhatIsCostly);
-  const estimated = estimatesSpeak(inquiry) ? estimatedEvidence(before, after) : undefined;
+  const estimated = estimatesSpeak(inquiry) ? estimatedEvidence(before, after, !inquiry.upgraded) : undefined;
   const shape = unlessContradicted(growth, isCostly ? clear : undefined);
   return (isCostly ? [measured, ...shape, estimated] : [...shape, measured, estimated]).flatMap((found) => found ?? []);
 }
@@ -95,7 +100,10 @@ function slightEvidence(inquiry: Inquiry, clear: Evidence | undefined): Evidence
   const { before, after, work, signs, tolerance } = inquiry;
   const measured = work && measuredEvidence(...work, { factor: 1, overhead: 0 });
   const threshold = { factor: 1 + tolerance, overhead: 0 };
-  const cost = !measured && estimatesSpeak(inquiry) ? costEvidence(before, after, threshold) : undefined;
+  const isEstimated = !measured && estimatesSpeak(inquiry);
+  // Costs that were fitted to a clock have spoken already: the change is too small to be felt.
+  if (isEstimated && after.root.conventions.costs && after.root.statedCost !== undefined) return [];
+  const cost = isEstimated && !inquiry.upgraded ? costEvidence(before, after, threshold) : undefined;
   return [clear, ...unlessContradicted(cost, signs), ...unlessContradicted(signs, measured), measured].flatMap(
     (found) => found ?? [],
   );
@@ -122,9 +130,18 @@ function verdictOn(inquiry: Inquiry): { deciding?: Evidence; reason: string } {
   };
 }
 
+/** The operators, tables, indexes and lookups of a plan, which no version spells in another way. */
+const outlineOf = (root: Operator): string =>
+  root.subtree.map((one) => [one.name, one.source, one.label('index'), scanOf(one).lookedUp.toSorted()]).join('\n');
+
+/** A new key or partial index can change what is assumed of a column, and then the same plan does no more than it did. */
+const assumesOtherRows = (was: Operator, is: Operator): boolean =>
+  was.isShapedLike(is) &&
+  was.all('scan').some((scan, index) => scan.estimatedRows !== is.all('scan')[index]?.estimatedRows);
+
 /** Asks how the work changes from one plan to the other. Weaker evidence decides only where the stronger is silent. */
 export function judgeChange(old: Contents, now: Contents, circumstances: Circumstances): Judgement {
-  const { tolerance, edited = false, sizes, countsDiffer, isInBoth = () => true } = circumstances;
+  const { tolerance, edited = false, sizes, isAssumed, upgraded, countsDiffer, isInBoth = () => true } = circumstances;
   const { conventions = likeliestConventions(old.plan, now.plan) } = circumstances;
   const [was, is] = [readPlan(old.plan, conventions), readPlan(now.plan, conventions)];
   const inPlan = planChanges(was, is, tolerance);
@@ -137,11 +154,14 @@ export function judgeChange(old: Contents, now: Contents, circumstances: Circums
       changes: inPlan,
     };
   }
-  const before = new PlanAnalysis(was, { sizes: sizes?.[0], neighbours: [is] });
-  const after = new PlanAnalysis(is, { sizes: sizes?.[1], neighbours: [was] });
-  const growth = was.isShapedLike(is) ? [] : growthBetween({ light: before, heavy: after, edited, isInBoth });
+  const before = new PlanAnalysis(was, { sizes: sizes?.[0], isAssumed, neighbours: [is] });
+  const after = new PlanAnalysis(is, { sizes: sizes?.[1], isAssumed, neighbours: [was] });
+  const isRespelled = upgraded === true && !edited && outlineOf(was) === outlineOf(is);
+  const growth =
+    was.isShapedLike(is) || isRespelled ? [] : growthBetween({ light: before, heavy: after, edited, isInBoth });
   const { deciding, reason } = verdictOn({
     ...circumstances,
+    resized: circumstances.resized || isRespelled || (isAssumed && assumesOtherRows(was, is)),
     before,
     after,
     work: old.counts && now.counts && !countsDiffer ? [old.counts.work, now.counts.work] : undefined,

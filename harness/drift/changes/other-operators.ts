@@ -1,4 +1,4 @@
-import { groupBy } from '../../../src/base/collections.js';
+import { at, groupBy } from '../../../src/base/collections.js';
 import type { Expression } from '../../analysis/expression.js';
 import type { Operator } from '../../analysis/operator.js';
 import { sourceSet } from '../../analysis/sources.js';
@@ -6,7 +6,7 @@ import type { OperatorKind } from '../../model/conventions/conventions.js';
 import { plural, rewording, shorten, someOf } from '../../model/wording.js';
 import { align } from '../align.js';
 import { pairUp } from '../pairing.js';
-import type { Change } from './change.js';
+import type { Change, Subject } from './change.js';
 import { CONDITION_KEYS } from './conditions.js';
 
 /** Which differences to put into words. */
@@ -59,13 +59,22 @@ function resultChanges(before: Operator, after: Operator, lens: Lens): Change[] 
   return how ? [{ subject: 'details', text: `the result's columns ${how}` }] : [];
 }
 
+const COSTLY_KINDS: Partial<Record<OperatorKind, Subject>> = {
+  exchange: 'exchanges',
+  aggregate: 'aggregates',
+  'set operation': 'unions',
+};
+
 function countChanges(before: readonly Operator[], after: readonly Operator[]): Change[] {
   const { added, removed } = pairUp(before, after, (node) => node.name);
-  const describe = (nodes: readonly Operator[], verb: string): Change[] =>
-    [...groupBy(nodes, (node) => node.name)].map(([operator, { length }]) => ({
-      subject: 'operators',
-      text: `${length === 1 ? operator : plural(length, `${operator} operator`)} ${verb}`,
-    }));
+  const describe = (nodes: readonly Operator[], verb: 'added' | 'removed'): Change[] =>
+    [...groupBy(nodes, (node) => node.name)].map(([operator, alike]) => {
+      const [amount, subject] = [alike.length, COSTLY_KINDS[at(alike, 0).kind]];
+      const text = `${amount === 1 ? operator : plural(amount, `${operator} operator`)} ${verb}`;
+      return subject
+        ? { subject, direction: verb === 'added' ? 'worse' : 'better', amount, text }
+        : { subject: 'operators', text };
+    });
   const { pairs, ...rest } = pairUp(removed, added, (node) => (node.kind === 'other' ? undefined : node.kind));
   return [
     ...pairs.map(([was, is]): Change => ({ subject: 'details', text: `${was.name} → ${is.name}` })),

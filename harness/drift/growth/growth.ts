@@ -1,4 +1,4 @@
-import type { Contrast, Loss } from './rule.js';
+import type { Contrast } from './rule.js';
 import type { Change } from '../changes/change.js';
 import { lostLookups } from './lookups.js';
 import { newPairings, weakerJoins } from './pairings.js';
@@ -6,18 +6,16 @@ import { lostPruning } from './pruning.js';
 import { callsOnceARow } from './repeats.js';
 import { fullSorts } from './sorts.js';
 
-const FINDERS = [newPairings, lostLookups, lostPruning, weakerJoins, callsOnceARow, fullSorts];
+const RULES = [newPairings, lostLookups, lostPruning, weakerJoins, callsOnceARow, fullSorts];
 
 export interface Growth extends Change {
   readonly quadratic: boolean;
 }
 
-const findingsIn = (contrast: Contrast): Loss[] => FINDERS.flatMap((find) => find(contrast));
-
-/** How the work grows differently. Each finder is asked both ways, so that undoing a regression is an improvement. */
+/** How the work grows differently. Each rule is asked both ways, so that undoing a regression is an improvement. */
 export function growthBetween(forth: Contrast): Growth[] {
   const told = (contrast: Contrast, direction: 'worse' | 'better'): Growth[] =>
-    findingsIn(contrast).map(({ subject, quadratic = false, ...words }) => ({
+    RULES.flatMap((rule) => rule(contrast)).map(({ subject, quadratic = false, ...words }) => ({
       subject,
       direction,
       quadratic,

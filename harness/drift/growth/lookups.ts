@@ -1,15 +1,10 @@
 import type { Expression } from '../../analysis/expression.js';
-import { OVERHEAD } from '../../analysis/numbers.js';
+import { FEW_ROWS, LOOSE_SHARE, OVERHEAD, REAL_FACTOR } from '../../analysis/numbers.js';
 import type { Operator } from '../../analysis/operator.js';
 import type { PlanAnalysis } from '../../analysis/plan-analysis.js';
 import { columnsOfTerm, scanOf } from '../../analysis/scans.js';
 import { isFelt, scanPairs, type Contrast, type Loss } from './rule.js';
 import { someOf } from '../../model/wording.js';
-
-/** A lookup that finds no more rows than this has lost nothing that matters. */
-const HANDFUL = 10;
-/** A walk under a LIMIT soon meets a row of a filter that keeps this share. A range's rows may all lie at the far end. */
-const LOOSE = { equality: 0.05, range: 0.5 };
 
 const columnsOf = (terms: readonly Expression[], scan: Operator): string[] => [
   ...new Set(terms.flatMap((term) => columnsOfTerm(term, scan).own)),
@@ -32,7 +27,7 @@ function columnsLeftToFilters(was: Operator, is: Operator, heavy: PlanAnalysis):
 function isLooseWalk(was: Operator, is: Operator, { light, heavy }: Contrast): boolean {
   const kept = heavy.yieldOf(is).rows / (heavy.sizing.sizeOf(is) ?? Infinity);
   const savesWork = light.workOf(was) > OVERHEAD && scanOf(was).lookup.every(({ isEquality }) => isEquality);
-  return kept >= LOOSE[savesWork ? 'equality' : 'range'];
+  return kept >= LOOSE_SHARE[savesWork ? 'equality' : 'range'];
 }
 
 function termLeftLookup(was: Operator, is: Operator, columns: string[], contrast: Contrast): Loss[] {
@@ -44,8 +39,9 @@ function termLeftLookup(was: Operator, is: Operator, columns: string[], contrast
     const worse = `${table} is read in order until enough rows pass a filter, in place of an index lookup by ${names}`;
     return [{ subject: 'lookup', worse, better: `${table} is now looked up by ${names}, and not searched row by row` }];
   }
-  const [found, examined] = [light.sizing.examinedBy(was), heavy.sizing.examinedBy(is)];
-  if (heavy.sizing.sizeOf(is) !== undefined && examined <= Math.max(2 * found, hasLookup ? HANDFUL : 0)) return [];
+  const [found, examined] = [light.sizing.examinedBy(was), heavy.sizing.examinedForLargestKey(is)];
+  const isSlight = examined <= REAL_FACTOR * found || (hasLookup && heavy.demandOn(is).runs * examined <= FEW_ROWS);
+  if (heavy.sizing.sizeOf(is) !== undefined && isSlight) return [];
   const verb = columns.length === 1 ? 'is' : 'are';
   return [
     hasLookup
@@ -90,12 +86,15 @@ function lostBound(was: Operator, is: Operator, { light, heavy, edited }: Contra
 export function lostLookups(contrast: Contrast): Loss[] {
   const { light, heavy } = contrast;
   return scanPairs(contrast).flatMap(([was, is]) => {
+    if (heavy.isTiny(is)) return [];
     // One lookup in exchange for another is for the estimates to judge.
     if (lookedUp(is).some((column) => !lookedUp(was).includes(column))) return [];
     const columns = columnsLeftToFilters(was, is, heavy);
     if (columns.length > 0) return termLeftLookup(was, is, columns, contrast);
-    const finding = lostBound(was, is, contrast);
-    const isSlight = heavy.sizing.sizeOf(is) !== undefined && !isFelt(heavy.workOf(is) - light.workOf(was), contrast);
-    return finding && !isSlight ? [finding] : [];
+    const loss = lostBound(was, is, contrast);
+    const { sizing } = heavy;
+    const forLargestKey = sizing.examinedForLargestKey(is) - sizing.examinedBy(is);
+    const extra = Math.max(heavy.workOf(is) + forLargestKey - light.workOf(was), heavy.work - light.work);
+    return loss && (sizing.sizeOf(is) === undefined || isFelt(extra, contrast)) ? [loss] : [];
   });
 }

@@ -1,6 +1,6 @@
 import type { Expression } from '../../analysis/expression.js';
 import { isCrossProduct, joinOf } from '../../analysis/joins.js';
-import { OVERHEAD } from '../../analysis/numbers.js';
+import { OVERHEAD, REAL_FACTOR } from '../../analysis/numbers.js';
 import type { Operator } from '../../analysis/operator.js';
 import type { PlanAnalysis } from '../../analysis/plan-analysis.js';
 import { scanOf } from '../../analysis/scans.js';
@@ -59,8 +59,7 @@ export function newPairings(contrast: Contrast): Loss[] {
   );
   const { added } = pairUp(quadraticIn(light), quadraticIn(heavy), sourceSet, () => 'any');
   const isSlight = (node: Operator): boolean =>
-    contrast.edited &&
-    !keyed.has(sourceSet(node)) &&
+    (node.cost !== undefined || (contrast.edited && !keyed.has(sourceSet(node)))) &&
     isSized(heavy.root, heavy) &&
     !isFelt(heavy.work - light.work, contrast);
   return added.filter((node) => !isSlight(node)).map((node) => quadraticLoss(node, heavy));
@@ -82,16 +81,13 @@ function lostKeys(was: Operator, is: Operator, { heavy }: Contrast): Loss[] {
   }));
 }
 
-/** A hash table this many times larger than it need be is no wobble of the estimates. */
-const LARGER_BUILD = 3;
-
 function largerBuild(was: Operator, is: Operator, { light, heavy, edited }: Contrast): Loss[] {
   const [small, large] = [joinOf(was).build, joinOf(is).build];
   const probe = is.inputs.find((input) => input !== large);
   if (!small || !large || !probe || sourceSet(small) !== sourceSet(probe)) return [];
   if (is.all('scan').some((scan) => heavy.sizing.isGuessed(scan))) return [];
   const [before, after] = [light.yieldOf(small).rows, heavy.yieldOf(large).rows];
-  const least = LARGER_BUILD * Math.max(before, heavy.yieldOf(probe).rows, edited ? OVERHEAD : 1);
+  const least = REAL_FACTOR * Math.max(before, heavy.yieldOf(probe).rows, edited ? OVERHEAD : 1);
   if (after < least) return [];
   const [one, other] = [
     `${sideName(large)} (${formatNumber(Math.round(after))} rows)`,

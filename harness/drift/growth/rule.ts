@@ -25,11 +25,9 @@ export interface Contrast {
   isInBoth(table: string): boolean;
 }
 
-export type GrowthRule = (contrast: Contrast) => Loss[];
-
 /** Whether so much more work would be felt beside all that the lighter plan does. */
 export const isFelt = (extra: number, { light, edited }: Contrast): boolean =>
-  extra >= light.work + (edited ? OVERHEAD : 0);
+  extra >= light.work + (edited || light.root.conventions.costs ? OVERHEAD : 0);
 
 /** The scans of two plans that stand for each other. Those that find their rows in the same way come first. */
 export function scanPairs({ light, heavy }: Contrast): readonly (readonly [Operator, Operator])[] {

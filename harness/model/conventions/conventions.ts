@@ -33,6 +33,10 @@ export interface Role {
   readonly cross?: boolean;
   /** A scan that goes straight to its rows, whether or not it names an index. */
   readonly seeks?: boolean;
+  /** A scan that has all it needs in the index. */
+  readonly covers?: boolean;
+  /** It runs its input once for each distinct key. */
+  readonly memoizes?: boolean;
   /** A nested loop that runs its second input again for each row of the first. Others hold that input in memory. */
   readonly reruns?: boolean;
   /** A join that needs no equality to avoid testing every pair. */

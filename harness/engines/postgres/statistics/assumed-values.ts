@@ -33,7 +33,7 @@ const LARGEST_KEY_SHARE = 0.1;
 const ELEMENT_SHARE = 0.0002;
 
 const named = (words: string): RegExp => new RegExp(`(?:^|_)(?:${words})$`);
-const STATUS = named('state|status|kind|type|phase|stage');
+const STATUS = named('state|status|kind|type|phase|stage|queue');
 const OWNER = named('(?:tenant|org|organi[sz]ation|workspace)_?id');
 const SOFT_DELETE = named('(?:deleted|archived|removed|discarded|revoked|disabled)(?:_at|_on|_time)?');
 const AHEAD = /(?:^|_)(?:expir|due|deadline|until|scheduled|next_|retry_|run_at|timeout)/;
