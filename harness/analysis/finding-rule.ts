@@ -8,8 +8,12 @@ export interface Harm {
   /** Starts in lower case, and has no full stop. */
   readonly message: string;
   readonly hint?: string;
-  /** Tells it from the rule's other harms on the same table. With an equal one in the golden's plan, it is accepted. */
+  /** Tells it from other harms on its table. With an equal one in the golden's plan it is accepted. The default is the kind. */
   readonly key?: string;
+  /** The scan that an index might spare. */
+  readonly scan?: Operator;
+  /** It is no harm if no index mends it. */
+  readonly needsFix?: boolean;
 }
 
 /** Finds a harm that a plan shows by itself. */

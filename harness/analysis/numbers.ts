@@ -17,13 +17,13 @@ export const PAGE_ROWS = FEW_ROWS / 2;
 export const LARGE_KEY_SHARE = 0.1;
 
 /** A query that keeps no more than this share of a table has no need to read it all. */
-export const FEW_SHARE = 0.01;
+export const FEW_SHARE = 1 / 30;
 
-/** A table whose whole scan takes less than about a millisecond is small. */
-export const LARGE_TABLE = 10_000;
+/** About a millisecond. Less work than this is no finding. */
+export const FELT_WORK = 10_000;
 
 /** A walk under a LIMIT soon meets a row of a filter that keeps this share. A range's rows may all lie at the far end. */
-export const LOOSE_SHARE = { equality: 0.05, range: 0.5 } as const;
+export const LOOSE_SHARE = { equality: 0.01, range: 0.5 } as const;
 
 /** A planner prices each row that an index fetches as a read from disk, so a small cost can triple for nothing. */
 export const COST_THRESHOLD = { factor: 3, overhead: 150 } as const;

@@ -129,6 +129,11 @@ export class Operator {
     return this.children.some(({ isSubquery, isHidden }) => isSubquery && !isHidden);
   }
 
+  /** The nearest first. */
+  get ancestors(): Operator[] {
+    return this.parent ? [this.parent, ...this.parent.ancestors] : [];
+  }
+
   /** It and everything below it, parents first. */
   get subtree(): Operator[] {
     const found: Operator[] = [];

@@ -19,7 +19,7 @@ export class PlanAnalysis {
 
   constructor(
     readonly root: Operator,
-    tables: TableKnowledge = {},
+    readonly tables: TableKnowledge = {},
   ) {
     this.operators = root.subtree;
     this.sizing = new Sizing(root, tables);

@@ -40,7 +40,11 @@ function accessBy(lookup: readonly Expression[], seeks: boolean): AccessPath {
 /** The columns in a term that belong to the scanned table, and whether it also holds another table's. */
 export function columnsOfTerm({ columns }: Expression, scan: Operator): { own: string[]; joins: boolean } {
   const alias = scan.label('alias') || scan.label('table').replace(/^.*\./s, '');
-  const own = columns.filter(({ relation = alias }) => relation === alias).map(({ name }) => name);
+  // Above the partitions of a table, a column goes by the name of the whole, which each has with a number.
+  const whole = scan.has('part-of') ? alias.replace(/_\d+$/, '') : alias;
+  const own = columns
+    .filter(({ relation = alias }) => relation === alias || relation === whole)
+    .map(({ name }) => name);
   return { own, joins: own.length < columns.length };
 }
 

@@ -1,3 +1,4 @@
+import type { TableFacts } from '../model/advisor.js';
 import { LARGE_KEY_SHARE } from './numbers.js';
 import type { Operator } from './operator.js';
 import { isJoinLookup, scanOf } from './scans.js';
@@ -11,6 +12,8 @@ export interface TableKnowledge {
   readonly sizes?: Sizes;
   /** The sizes were assumed, so every value is as common as any other. */
   readonly isAssumed?: boolean;
+  /** By the name of the whole table. Absent when the engine does not tell. */
+  readonly facts?: ReadonlyMap<string, TableFacts>;
   /** Other plans on the same tables. One may show how many rows a lookup finds, where this plan filters them at once. */
   readonly neighbours?: readonly Operator[];
 }

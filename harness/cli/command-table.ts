@@ -11,6 +11,7 @@ export const COMMANDS: Readonly<Record<string, CommandEntry>> = {
   check: { summary: 'Compare plans and counts with the goldens', load: () => import('./commands/check.js') },
   update: { summary: 'Rewrite the goldens that differ', load: () => import('./commands/update.js') },
   review: { summary: 'Accept or reject the drift, group by group', load: () => import('./commands/review.js') },
+  advise: { summary: 'Find slow plans, and the indexes that mend them', load: () => import('./commands/advise.js') },
   explain: { summary: "Print a plan, or each rule's step towards it", load: () => import('./commands/explain.js') },
   run: { summary: 'Evaluate cases, and print rows and counts', load: () => import('./commands/run.js') },
   verify: {

@@ -49,17 +49,26 @@ export function integerFlag(usage: string, help: string, least = 1): Flag<number
   });
 }
 
+export function optionalChoiceFlag<Choice extends string>(
+  usage: string,
+  help: string,
+  choices: readonly Choice[],
+  byDefault: string,
+): Flag<Choice | undefined> {
+  return valueFlag(usage, `${help}: ${choices.join(', ')} (default: ${byDefault})`, (text) => {
+    const choice = choices.find((known) => known === text);
+    if (choice !== undefined) return choice;
+    throw new InputError(`${nameIn(usage)} takes ${choices.join(', ')}; not "${text}".${didYouMean(text, choices)}`);
+  });
+}
+
 /** The first choice is the default. */
 export function choiceFlag<Choice extends string>(
   usage: string,
   help: string,
   choices: readonly [Choice, ...Choice[]],
 ): Flag<Choice> {
-  const flag = valueFlag(usage, `${help}: ${choices.join(', ')} (default: ${choices[0]})`, (text) => {
-    const choice = choices.find((known) => known === text);
-    if (choice !== undefined) return choice;
-    throw new InputError(`${nameIn(usage)} takes ${choices.join(', ')}; not "${text}".${didYouMean(text, choices)}`);
-  });
+  const flag = optionalChoiceFlag(usage, help, choices, choices[0]);
   return { ...flag, read: (given) => flag.read(given) ?? choices[0] };
 }
 

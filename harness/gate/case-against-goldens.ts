@@ -10,7 +10,15 @@ import type { Task } from '../session/task.js';
 import { checkExpectationNames, skippedExpectations } from './expectations.js';
 import { holdToRefusal } from './expected-refusal.js';
 import { judge, type Trial, type Verdict } from './judge.js';
-import { checkOutcome, updateOutcome, withheldOutcome, type Outcome } from './outcomes.js';
+import {
+  checkOutcome,
+  driftBeforeFailure,
+  newFindings,
+  updateOutcome,
+  withheldOutcome,
+  type Outcome,
+} from './outcomes.js';
+import { isTolerated } from './tolerance.js';
 
 interface Judged {
   readonly trial: Trial;
@@ -31,12 +39,18 @@ async function judgeVariants(session: Session, testCase: Case, noEval: boolean):
 
 /** `culprit` is a variant in which the case is refused. */
 async function outcomeOf({ trial, verdict }: Judged, task: Task, culprit: string | undefined): Promise<Outcome> {
-  if (verdict.kind === 'refused') return verdict.failure;
   try {
-    if (task.command !== 'update') return await checkOutcome(trial, verdict, task.failOn);
-    return culprit === undefined
-      ? await updateOutcome(trial, verdict, task.refresh)
-      : withheldOutcome(verdict, culprit);
+    if (verdict.kind === 'refused') {
+      return { ...verdict.failure, ...(task.command === 'check' && (await driftBeforeFailure(trial))) };
+    }
+    if (task.command !== 'update') {
+      const compared = await checkOutcome(trial, verdict);
+      const outcome = { ...compared, ...(await newFindings(trial, verdict, compared)) };
+      return isTolerated(trial.session, task, outcome) ? { ...outcome, tolerated: true } : outcome;
+    }
+    if (culprit !== undefined) return withheldOutcome(verdict, culprit);
+    const findings = await newFindings(trial, verdict);
+    return { ...(await updateOutcome(trial, verdict, task.refresh)), ...findings };
   } catch (error) {
     return failureOf(error, trial.testCase.span);
   }
@@ -58,7 +72,8 @@ async function resultOf(judged: Judged, outcome: Outcome, task: Task): Promise<C
   return {
     ...facts,
     ...(skipped.length > 0 && { warnings: [...(facts.warnings ?? []), ...skipped] }),
-    ...(outcome.status !== 'pass' && outcome.status !== 'written' && { position: positionOf(testCase.span) }),
+    ...(outcome.status !== 'pass' &&
+      (outcome.status !== 'written' || outcome.findings) && { position: positionOf(testCase.span) }),
     ...outcome,
     ...(task.detailed && (await detailsOf(judged, outcome))),
   };

@@ -35,7 +35,7 @@ function goldenOf({ testCase, attempt: { planned, evaluation, error } }: Trial):
 
 export const withoutCounts = (golden: Golden): Golden => ({ ...golden, counts: undefined });
 
-function compare({ session, testCase, attempt, noEval }: Trial, actual: Golden): Comparison {
+export function compare({ session, testCase, attempt, noEval }: Trial, actual: Golden): Comparison {
   try {
     const stored = session.goldens.read({ id: testCase.id, variant: attempt.variant });
     if (!stored) return { kind: 'missing', actual };

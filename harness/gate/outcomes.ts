@@ -1,9 +1,8 @@
 import { provenanceOf, type PlanningRun } from '../drift/provenance.js';
 import { printGolden } from '../golden/print-golden.js';
-import { SEVERITIES, type Severity } from '../model/drift.js';
 import type { Golden } from '../model/golden.js';
 import type { CaseResult } from '../model/report.js';
-import { withoutCounts, type Comparison, type Trial } from './judge.js';
+import { compare, withoutCounts, type Comparison, type Trial } from './judge.js';
 
 /** A result, but for the facts of its attempt. */
 export type Outcome = Omit<CaseResult, 'id' | 'variant'>;
@@ -16,7 +15,7 @@ async function withProvenance(trial: Trial, golden: Golden): Promise<Golden> {
   return { ...golden, provenance: await provenanceOf(planningRunOf(trial)) };
 }
 
-async function driftOutcome(trial: Trial, stored: Golden, fresh: Golden, failOn?: Severity): Promise<Outcome> {
+async function driftOutcome(trial: Trial, stored: Golden, fresh: Golden): Promise<Outcome> {
   // Loaded only here, so that a run that passes does not pay for it.
   const { explainDrift } = await import('../drift/explain-drift.js');
   const expected = trial.noEval ? withoutCounts(stored) : stored;
@@ -24,19 +23,17 @@ async function driftOutcome(trial: Trial, stored: Golden, fresh: Golden, failOn?
   const { tolerance } = trial.session.config.estimates;
   const { conventions } = trial.session.descriptor;
   const drift = await explainDrift(expected, actual, { tolerance, conventions, run: planningRunOf(trial) });
-  const tolerated =
-    failOn !== undefined && !drift.inconclusive && SEVERITIES.indexOf(drift.severity) < SEVERITIES.indexOf(failOn);
   const message = `${drift.severity}: ${drift.reason}`;
-  return { status: 'drift', message, drift, expected, actual, ...(tolerated && { tolerated }) };
+  return { status: 'drift', message, drift, expected, actual };
 }
 
 /** What `check` says of a comparison. */
-export async function checkOutcome(trial: Trial, comparison: Comparison, failOn?: Severity): Promise<Outcome> {
+export async function checkOutcome(trial: Trial, comparison: Comparison): Promise<Outcome> {
   switch (comparison.kind) {
     case 'same':
       return { status: 'pass' };
     case 'different':
-      return driftOutcome(trial, comparison.stored, comparison.actual, failOn);
+      return driftOutcome(trial, comparison.stored, comparison.actual);
     case 'missing': {
       const path = trial.session.goldens.shownPath({ id: trial.testCase.id, variant: trial.attempt.variant });
       return { status: 'missing', message: `there is no golden at ${path}` };
@@ -52,6 +49,35 @@ export async function checkOutcome(trial: Trial, comparison: Comparison, failOn?
         message: `${comparison.message} Restore it, or run "planlock update" to write it afresh.`,
       };
   }
+}
+
+/** The drift of a plan whose run then failed, which may well be why it did. */
+export async function driftBeforeFailure(trial: Trial): Promise<Pick<Outcome, 'drift' | 'expected' | 'actual'>> {
+  const { attempt } = trial;
+  if (!attempt.planned || attempt.error === undefined) return {};
+  const planned = { ...trial, noEval: true };
+  const comparison = compare(planned, { plan: attempt.planned.tree, provenance: {} });
+  if (comparison.kind !== 'different') return {};
+  const { drift, expected, actual } = await driftOutcome(planned, comparison.stored, comparison.actual);
+  return { drift, expected, actual };
+}
+
+/** Only the first variant is the one that runs in earnest: the others have rules switched off. */
+export async function newFindings(
+  trial: Trial,
+  { kind, stored }: Comparison,
+  { drift }: Pick<Outcome, 'drift'> = {},
+): Promise<Pick<Outcome, 'findings'>> {
+  const {
+    session,
+    testCase,
+    attempt: { planned, rules, variant },
+  } = trial;
+  if (kind === 'same' || !planned || variant !== session.allVariants[0]?.name) return {};
+  const { findingsOf } = await import('../advice/case-findings.js');
+  const regressed = drift?.severity === 'regressed';
+  const advised = await findingsOf({ planner: session, testCase, rules, planned, stored, regressed });
+  return advised.length > 0 ? { findings: advised.map(({ finding }) => finding) } : {};
 }
 
 const WHY_WRITTEN: Record<Comparison['kind'], string> = {

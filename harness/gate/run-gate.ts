@@ -11,6 +11,7 @@ import type { Progress, Task } from '../session/task.js';
 import { gateJob, performTask } from './gate-job.js';
 import { notesOn } from './notes.js';
 import { findOrphans, pruneOrphan } from './orphans.js';
+import { failOnOf } from './tolerance.js';
 
 /** A worker must load and warm up the optimizer again, which only this many cases pay back. */
 const CASES_PER_JOB = 1000;
@@ -43,20 +44,20 @@ function acceptCommand(options: SessionOptions, { noEval }: Task): string[] {
 export function reportOn(session: Session, task: Task, results: readonly CaseResult[], leftovers: Leftovers): Report {
   const { engine, options } = session;
   const cases = arrange(results);
+  const failOn = failOnOf(session, task);
+  // An `update` that was not asked to prune the orphans has done its job.
+  const orphansFail = task.prune || (task.command === 'check' && failOn !== 'harm');
   return {
     command: task.command,
     engine: { name: engine.name, version: engine.version },
     cases,
     ...leftovers,
+    ...(failOn && { failOn }),
     notes: notesOn(session, task),
     ...(task.command !== 'run' && { accept: acceptCommand(options, task) }),
     ...(options.patterns?.length && { patterns: options.patterns }),
     ...shardTag(session, task),
-    // Orphans fail `check`. An `update` that was not asked to prune them has done its job.
-    exitCode: unlessAllSkipped(
-      session,
-      exitCodeOf(cases, task.command === 'check' || task.prune ? leftovers.orphans : []),
-    ),
+    exitCode: unlessAllSkipped(session, exitCodeOf(cases, orphansFail ? leftovers.orphans : [])),
   };
 }
 

@@ -1,11 +1,11 @@
-import type { Severity } from '../model/drift.js';
+import type { FailOn } from '../model/finding.js';
 
 /** What to do with each case. Plain data, so that a worker can be sent it. */
 export interface Task {
   readonly command: 'check' | 'update' | 'run';
   readonly noEval?: boolean;
-  /** Milder drift is reported, but does not fail the gate. */
-  readonly failOn?: Severity;
+  /** Milder drift is reported, but does not fail the gate. Absent means what the config says. */
+  readonly failOn?: FailOn;
   /** Keep every case's plan, and the text and trace of those that do not pass, for a report that shows them. */
   readonly detailed?: boolean;
   /** For `update`: also rewrite a golden that matches, if its provenance or estimates have moved. */

@@ -1,7 +1,7 @@
 import { beforeAll, describe, test, type TestContext } from 'vitest';
 import { performTask } from '../gate/gate-job.js';
 import { reportOn, settleOrphans } from '../gate/run-gate.js';
-import type { Severity } from '../model/drift.js';
+import type { FailOn } from '../model/finding.js';
 import type { Report } from '../model/report.js';
 import { renderReport } from '../report/render.js';
 import { selectCases } from '../session/selection.js';
@@ -11,7 +11,7 @@ import type { Task } from '../session/task.js';
 /** Each means what the flag of that name does. Paths are relative to the folder in which vitest runs. */
 export interface SuiteTestOptions extends Omit<SessionOptions, 'shard'> {
   readonly noEval?: boolean;
-  readonly failOn?: Severity;
+  readonly failOn?: FailOn;
 }
 
 /** Engines have limits of their own, and a JVM takes longer to start than vitest waits. */

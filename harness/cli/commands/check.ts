@@ -4,7 +4,7 @@ import type { ExitCode, Report } from '../../model/report.js';
 import type { Task } from '../../session/task.js';
 import { CASES_ARGUMENT, defineCommand } from '../command.js';
 import { emitReport, REPORT_FLAGS, wantsPage } from '../emit-report.js';
-import { choiceFlag, FLAGS, SESSION_FLAGS, switchFlag } from '../flags.js';
+import { FLAGS, optionalChoiceFlag, SESSION_FLAGS, switchFlag } from '../flags.js';
 import type { Io } from '../io.js';
 import { runTask } from '../run-task.js';
 
@@ -24,7 +24,12 @@ export const command = defineCommand({
   flags: {
     ...SESSION_FLAGS,
     noEval: FLAGS.noEval,
-    failOn: choiceFlag('--fail-on <severity>', 'the mildest drift that fails', SEVERITIES),
+    failOn: optionalChoiceFlag(
+      '--fail-on <severity>',
+      'the mildest drift that fails',
+      [...SEVERITIES, 'harm'] as const,
+      "the config's, or else all drift",
+    ),
     ...REPORT_FLAGS,
     jobs: FLAGS.jobs,
     shard: FLAGS.shard,
@@ -33,7 +38,7 @@ export const command = defineCommand({
   examples: [
     'planlock check',
     "planlock check 'sales/*' --no-eval --watch",
-    'planlock check --fail-on regressed --format github',
+    'planlock check --fail-on harm --format github',
     'planlock check --shard 2/4 --format json --output shard-2.json',
   ],
   async run({ args, flags, io }) {

@@ -3,7 +3,7 @@ import { isCrossProduct, joinOf } from '../../analysis/joins.js';
 import { OVERHEAD, REAL_FACTOR } from '../../analysis/numbers.js';
 import type { Operator } from '../../analysis/operator.js';
 import type { PlanAnalysis } from '../../analysis/plan-analysis.js';
-import { scanOf } from '../../analysis/scans.js';
+import { pairsGrowingInputs, rereadBy } from '../../analysis/quadratic.js';
 import { joinName, sideName, sourceSet } from '../../analysis/sources.js';
 import { isFelt, type Contrast, type Loss } from './rule.js';
 import { formatNumber, shorten } from '../../model/wording.js';
@@ -12,21 +12,8 @@ import { pairUp } from '../pairing.js';
 const isSized = (node: Operator, { sizing }: PlanAnalysis): boolean =>
   node.all('scan').every((scan) => sizing.sizeOf(scan) !== undefined);
 
-const pairsGrowingInputs = (join: Operator, plan: PlanAnalysis): boolean =>
-  join.kind === 'join' &&
-  joinOf(join).testsEveryPair &&
-  join.inputs.length === 2 &&
-  join.inputs.every((input) => !plan.yieldOf(input).few);
-
-function rereadsTable(subquery: Operator, plan: PlanAnalysis): boolean {
-  const readsAll = (node: Operator): boolean =>
-    node.kind === 'scan' ? scanOf(node).lookup.length === 0 : node.kind === 'reader' && !plan.yieldOf(node).few;
-  const isRepeated = (node: Operator): boolean => plan.demandOn(node).repeats || subquery.role.caches === true;
-  return subquery.isSubquery && plan.demandOn(subquery).repeats && subquery.subtree.filter(readsAll).some(isRepeated);
-}
-
 const quadraticIn = (plan: PlanAnalysis): Operator[] =>
-  plan.root.subtree.filter((node) => pairsGrowingInputs(node, plan) || rereadsTable(node, plan));
+  plan.root.subtree.filter((node) => pairsGrowingInputs(node, plan) || rereadBy(node, plan).length > 0);
 
 function quadraticLoss(node: Operator, plan: PlanAnalysis): Loss {
   if (!pairsGrowingInputs(node, plan)) {

@@ -4,6 +4,7 @@ import type { SettingsOf } from '../../suite/engine-settings.js';
 import { refuseCounts } from '../common/idle-settings.js';
 import { openRedacted, redactorFor } from '../common/secrets.js';
 import { closingOnFailure } from '../common/supervised.js';
+import { postgresAdvisor } from './advice/postgres-advisor.js';
 import { FoldedRows } from './folded-rows.js';
 import { readCatalog, tablesIn } from './postgres-catalog.js';
 import { PostgresPlanner, type Transaction } from './postgres-planner.js';
@@ -33,6 +34,12 @@ async function open(config: Config, settings: SettingsOf<'postgres'>): Promise<E
     defaultReview: [],
     notes: target.notes,
     overlapsCases: true,
+    advisor: postgresAdvisor({
+      target,
+      settings: base,
+      transaction,
+      plannerOn: (inTrial) => new PostgresPlanner(settings, target, catalog, inTrial),
+    }),
     plan: (testCase, rules) => planner.plan(testCase, rules),
     close: () => target.close(),
   };
