@@ -33,6 +33,7 @@ function passedOn(parent: Operator, child: Operator, demand: Demand, counts: Row
     const repeats = demand.repeats || !(few || (demand.stops && !demand.sifted));
     return { ...WHOLE, runs: demand.runs * Math.max(1, demand.share * rows), repeats };
   }
+  if (child.isHidden) return { ...WHOLE, runs: demand.runs, repeats: demand.repeats };
   if (!parent.inputs.includes(child) || parent.role.caches) return WHOLE;
   if (parent.role.memoizes) return { ...demand, runs: Math.min(demand.runs, counts.sizing.sizeOf(child) ?? Infinity) };
   if (readsAllFirst(parent, child)) return { ...WHOLE, runs: demand.runs, repeats: demand.repeats };

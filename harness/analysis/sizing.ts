@@ -70,6 +70,14 @@ export class Sizing {
     return Math.max(rows, Math.min(size ?? Infinity, (cost - costs.descent) / perRow));
   }
 
+  /** The same, but no more than is sure. Under a filter only the cost tells, which is far higher where one key's rows lie apart. */
+  surelyExaminedBy(scan: Operator): number {
+    const { costs } = scan.conventions;
+    const isShown = rowsShown(scan) !== undefined || scanOf(scan).access !== 'equality-lookup';
+    const least = costs && !isShown ? Math.max(scan.estimatedRows ?? 0, (scan.cost ?? 0) / costs.randomRow) : Infinity;
+    return Math.min(least, this.examinedBy(scan));
+  }
+
   /** The entries of its index that a run passes over. One whose first column is not looked up is read whole. */
   skippedBy(scan: Operator): number {
     const [helper] = scan.inputs;

@@ -48,7 +48,7 @@ function wasteOf(scan: Operator, plan: PlanAnalysis): Waste[] {
   if (parts[0] !== scan || parts.every((part) => sizing.sizeOf(part) === undefined)) return [];
   if (sum(parts.map((part) => workOfScan(part, sizing))) < FELT_WORK) return [];
   const read = sum(
-    parts.map((part) => Math.min(sizing.sizeOf(part) ?? 0, sizing.examinedBy(part) + sizing.skippedBy(part))),
+    parts.map((part) => Math.min(sizing.sizeOf(part) ?? 0, sizing.surelyExaminedBy(part) + sizing.skippedBy(part))),
   );
   const kept = sum(parts.map((part) => plan.yieldOf(part).rows));
   const waste = { scan, table: wholeTableOf(scan), read, kept };

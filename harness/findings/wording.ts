@@ -8,8 +8,8 @@ export const rounded = (rows: number): string => formatNumber(Math.max(1, Math.r
 /** Such as `reads all 1,000,000 rows of parcels to find 10`. */
 export function describeWaste({ scan, table, read, kept }: Waste, plan: PlanAnalysis): string {
   const verb = plan.demandOn(scan).stops ? 'may read' : 'reads';
-  const all = scanOf(scan).access === 'full-scan' ? 'all ' : '';
-  return `${verb} ${all}${rounded(read)} rows of ${table} to find ${rounded(kept)}`;
+  const all = scanOf(scan).access === 'full-scan' ? 'all' : 'about';
+  return `${verb} ${all} ${rounded(read)} rows of ${table} to find ${rounded(kept)}`;
 }
 
 /** Any of the harms that come of reading too much of one table stands for the others, so an edit may turn one into another. */

@@ -69,13 +69,14 @@ async function resultOf(judged: Judged, outcome: Outcome, task: Task): Promise<C
   const { session, testCase, attempt, noEval } = judged.trial;
   const facts = factsOf(testCase, attempt);
   const skipped = skippedExpectations(session, testCase, attempt.variant, noEval);
+  const isSettled = outcome.status === 'pass' || outcome.status === 'written';
   return {
     ...facts,
     ...(skipped.length > 0 && { warnings: [...(facts.warnings ?? []), ...skipped] }),
     ...(outcome.status !== 'pass' &&
       (outcome.status !== 'written' || outcome.findings) && { position: positionOf(testCase.span) }),
     ...outcome,
-    ...(task.detailed && (await detailsOf(judged, outcome))),
+    ...((task.detailed || (task.traced && !isSettled)) && (await detailsOf(judged, outcome))),
   };
 }
 

@@ -1,4 +1,5 @@
 import { provenanceOf, type PlanningRun } from '../drift/provenance.js';
+import { goldensMatch } from '../golden/compare-goldens.js';
 import { printGolden } from '../golden/print-golden.js';
 import type { Golden } from '../model/golden.js';
 import type { CaseResult } from '../model/report.js';
@@ -21,6 +22,8 @@ async function driftOutcome(trial: Trial, stored: Golden, fresh: Golden): Promis
   const expected = trial.noEval ? withoutCounts(stored) : stored;
   const actual = await withProvenance(trial, fresh);
   const { tolerance } = trial.session.config.estimates;
+  // Only the provenance shows that another major version may have given the same plan in other words.
+  if (goldensMatch(expected, actual, tolerance)) return { status: 'pass' };
   const { conventions } = trial.session.descriptor;
   const drift = await explainDrift(expected, actual, { tolerance, conventions, run: planningRunOf(trial) });
   const message = `${drift.severity}: ${drift.reason}`;
@@ -66,14 +69,14 @@ export async function driftBeforeFailure(trial: Trial): Promise<Pick<Outcome, 'd
 export async function newFindings(
   trial: Trial,
   { kind, stored }: Comparison,
-  { drift }: Pick<Outcome, 'drift'> = {},
+  { status, drift }: Partial<Outcome> = {},
 ): Promise<Pick<Outcome, 'findings'>> {
   const {
     session,
     testCase,
     attempt: { planned, rules, variant },
   } = trial;
-  if (kind === 'same' || !planned || variant !== session.allVariants[0]?.name) return {};
+  if (kind === 'same' || status === 'pass' || !planned || variant !== session.allVariants[0]?.name) return {};
   const { findingsOf } = await import('../advice/case-findings.js');
   const regressed = drift?.severity === 'regressed';
   const advised = await findingsOf({ planner: session, testCase, rules, planned, stored, regressed });

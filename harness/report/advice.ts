@@ -18,7 +18,7 @@ function migrationOf({ add, unused, covered }: Advice): string[][] {
     lines.length > 0 ? [comment(title), ...lines] : [];
   return [
     ...add.map(({ statement, gain, cases, replaces }) => [
-      comment(`Saves ${formatNumber(gain)} rows read, in ${plural(cases.length, 'case')}: ${someOf(cases)}`),
+      comment(`For ${someOf(cases)}. Work saved: ${formatNumber(gain)}.`),
       statement,
       ...replaces.map((drop) => comment(`It extends an index, which can then go: ${drop}`)),
     ]),

@@ -8,6 +8,8 @@ export interface Task {
   readonly failOn?: FailOn;
   /** Keep every case's plan, and the text and trace of those that do not pass, for a report that shows them. */
   readonly detailed?: boolean;
+  /** As `detailed`, but only for the cases that do not pass. */
+  readonly traced?: boolean;
   /** For `update`: also rewrite a golden that matches, if its provenance or estimates have moved. */
   readonly refresh?: boolean;
   /** For `update`: delete the orphans. */

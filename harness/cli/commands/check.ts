@@ -3,7 +3,7 @@ import { SEVERITIES } from '../../model/drift.js';
 import type { ExitCode, Report } from '../../model/report.js';
 import type { Task } from '../../session/task.js';
 import { CASES_ARGUMENT, defineCommand } from '../command.js';
-import { emitReport, REPORT_FLAGS, wantsPage } from '../emit-report.js';
+import { emitReport, REPORT_FLAGS, wantsPage, wantsTraces } from '../emit-report.js';
 import { FLAGS, optionalChoiceFlag, SESSION_FLAGS, switchFlag } from '../flags.js';
 import type { Io } from '../io.js';
 import { runTask } from '../run-task.js';
@@ -44,7 +44,14 @@ export const command = defineCommand({
   async run({ args, flags, io }) {
     const { noEval, failOn, jobs } = flags;
     const options = { ...flags, patterns: args };
-    const task: Task = { command: 'check', noEval, failOn, jobs, detailed: wantsPage(flags) };
+    const task: Task = {
+      command: 'check',
+      noEval,
+      failOn,
+      jobs,
+      detailed: wantsPage(flags),
+      traced: wantsTraces(flags),
+    };
     const show = (report: Report): Promise<ExitCode> => emitReport(report, flags, io);
     if (!flags.watch) return show(await runTask(options, task, io));
     const { watchSuite } = await import('../../gate/watch/watch.js');

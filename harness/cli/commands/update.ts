@@ -1,6 +1,6 @@
 import type { Task } from '../../session/task.js';
 import { CASES_ARGUMENT, defineCommand } from '../command.js';
-import { emitReport, REPORT_FLAGS, wantsPage } from '../emit-report.js';
+import { emitReport, REPORT_FLAGS, wantsPage, wantsTraces } from '../emit-report.js';
 import { FLAGS, SESSION_FLAGS, switchFlag } from '../flags.js';
 import { runTask } from '../run-task.js';
 
@@ -18,7 +18,15 @@ export const command = defineCommand({
   examples: ['planlock update', 'planlock update sales/q07', 'planlock update --prune'],
   async run({ args, flags, io }) {
     const { noEval, prune, refresh, jobs } = flags;
-    const task: Task = { command: 'update', noEval, prune, refresh, jobs, detailed: wantsPage(flags) };
+    const task: Task = {
+      command: 'update',
+      noEval,
+      prune,
+      refresh,
+      jobs,
+      detailed: wantsPage(flags),
+      traced: wantsTraces(flags),
+    };
     return emitReport(await runTask({ ...flags, patterns: args }, task, io), flags, io);
   },
 });

@@ -22,20 +22,20 @@ const FIRST_WITH_GENERIC_PLAN = 16;
 /** Partitions are then left out only for constants, as they are when a generic plan is made. */
 const NO_PRUNING_BY_VALUE: Settings = { enable_partition_pruning: false, constraint_exclusion: 'on' };
 
-const pinnedDay = (days: number): string =>
-  new Date(Date.parse(PINNED_DATE) + days * 86_400_000).toISOString().slice(0, PINNED_DATE.length);
+const DAYS_FROM_NOW: Readonly<Record<string, number>> = { "'today'": 0, "'yesterday'": -1, "'tomorrow'": 1 };
 
-const CLOCK_LITERALS: ReadonlyMap<string, string> = new Map([
-  ["'now'", PINNED_TIMESTAMP],
-  ["'today'", PINNED_DATE],
-  ["'yesterday'", pinnedDay(-1)],
-  ["'tomorrow'", pinnedDay(1)],
-]);
+function pinnedLiteral(text: string, now: Date): string | undefined {
+  if (text === "'now'") return now.toISOString().slice(0, PINNED_TIMESTAMP.length).replace('T', ' ');
+  const days = Object.hasOwn(DAYS_FROM_NOW, text) ? DAYS_FROM_NOW[text] : undefined;
+  return days === undefined
+    ? undefined
+    : new Date(now.getTime() + days * 86_400_000).toISOString().slice(0, PINNED_DATE.length);
+}
 
 /** A literal such as 'today' that is missing from the plan was read as a time, and would move with the clock. */
-function withPinnedClock(sql: Snippet, plan: string): Snippet {
+function withPinnedClock(sql: Snippet, plan: string, now: Date): Snippet {
   const edits = tokenize(sql.text, 'postgres').flatMap(({ text, start, end }) => {
-    const pinned = CLOCK_LITERALS.get(text.toLowerCase());
+    const pinned = pinnedLiteral(text.toLowerCase(), now);
     return pinned === undefined || plan.includes(text) ? [] : [{ start, end, text: `'${pinned}'` }];
   });
   return rewritten(sql, edits);
@@ -87,7 +87,8 @@ export async function explainCase(
   query: PostgresQuery,
 ): Promise<{ readonly plan: ExplainNode; readonly isPinned: boolean }> {
   const asWritten = await explainTypically(explainer, query);
-  const sql = explainer.clockRuns ? withPinnedClock(query.sql, JSON.stringify(asWritten)) : query.sql;
+  const now = explainer.clockRuns ? new Date(`${PINNED_TIMESTAMP}Z`) : explainer.session.stoppedAt;
+  const sql = now ? withPinnedClock(query.sql, JSON.stringify(asWritten), now) : query.sql;
   const isPinned = sql !== query.sql;
   return { plan: isPinned ? await explainTypically(explainer, { ...query, sql }) : asWritten, isPinned };
 }

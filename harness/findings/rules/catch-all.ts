@@ -2,11 +2,11 @@ import type { Expression } from '../../analysis/expression.js';
 import { defineFinding } from '../../analysis/finding-rule.js';
 import { FELT_WORK } from '../../analysis/numbers.js';
 import type { Operator } from '../../analysis/operator.js';
-import type { PlanAnalysis } from '../../analysis/plan-analysis.js';
 import { scanOf, wholeTableOf } from '../../analysis/scans.js';
 import { testOf, withoutRelabelling } from '../../analysis/terms.js';
 import { siblingsOf, wastesIn, worstWorkOf } from '../../analysis/waste.js';
 import { shorten } from '../../model/wording.js';
+import { startsAnIndex } from '../indexes.js';
 import { READS_TOO_MUCH } from '../wording.js';
 
 /** The columns that a condition tests only if a parameter says so: `$1 IS NULL OR a = $1`, or `a = COALESCE($1, a)`. */
@@ -23,11 +23,6 @@ function optionalColumns(term: Expression, scan: Operator): readonly string[] {
   return fallsBack && right?.hasParameter ? (left?.names ?? []).filter((name) => right.names.includes(name)) : [];
 }
 
-function isIndexed(column: string, scan: Operator, { tables }: PlanAnalysis): boolean {
-  const indexes = tables.facts?.get(wholeTableOf(scan))?.indexes ?? [];
-  return indexes.some(({ keys: [first = ''] }) => first === column || first.startsWith(`${column} `));
-}
-
 /** An optional condition keeps the one plan that serves all values from using an index. */
 export const catchAll = defineFinding({
   kind: 'catch-all',
@@ -37,7 +32,7 @@ export const catchAll = defineFinding({
       if (lookup.length > 0 || siblingsOf(scan)[0] !== scan || plan.sizing.sizeOf(scan) === undefined) return [];
       const optional = filter.filter((term) => optionalColumns(term, scan).length > 0);
       const defeating = optional.find((term) =>
-        optionalColumns(term, scan).some((name) => isIndexed(name, scan, plan)),
+        optionalColumns(term, scan).some((name) => startsAnIndex(name, scan, plan)),
       );
       // With no index to defeat it is a harm only as any filter is, and then an index alone would not mend it.
       const term =

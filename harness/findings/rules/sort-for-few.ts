@@ -13,7 +13,7 @@ import { READS_TOO_MUCH, rounded } from '../wording.js';
 /** Sorting the rows of one key is what applications do, until there are very many. Rows picked by a status are everyone's. */
 function isTooMany(scan: Operator, plan: PlanAnalysis): boolean {
   const { lookup } = scanOf(scan);
-  const examined = sum(siblingsOf(scan).map((part) => plan.sizing.examinedBy(part)));
+  const examined = sum(siblingsOf(scan).map((part) => plan.sizing.surelyExaminedBy(part)));
   const isOfOneKey = lookup.some((term) => term.isEquality && (term.hasParameter || columnsOfTerm(term, scan).joins));
   return examined >= (isOfOneKey || lookup.length === 0 ? FELT_WORK : FELT_WORK / 10);
 }
@@ -24,7 +24,7 @@ function inPlaceOfIndex(scan: Operator, plan: PlanAnalysis): Harm[] {
     return [];
   const sorted = plan.yieldOf(sort).rows;
   const taken = plan.demandOn(sort).share * sorted;
-  const read = sum(siblingsOf(scan).map((part) => plan.sizing.examinedBy(part)));
+  const read = sum(siblingsOf(scan).map((part) => plan.sizing.surelyExaminedBy(part)));
   if (wantedOrder(scan, plan).length === 0 || !isTooMany(scan, plan) || taken > FEW_SHARE * read) return [];
   const table = wholeTableOf(scan);
   const message = `reads ${rounded(read)} rows of ${table}, and sorts ${rounded(sorted)}, to return the first ${rounded(taken)}`;
