@@ -28,7 +28,7 @@ const CONFIG = 'engine: postgres\nschema: schema.sql\n';
 const logOf = (statements: readonly string[]): string => statements.map((sql) => `LOG:  statement: ${sql}\n`).join('');
 
 test('what it writes from a log plans, and holds no value', async () => {
-  const others = ['select 1 from sessions', 'select gone from orders'];
+  const others = ['select 1 from sessions', 'select secret from orders', 'select id from orders group by note'];
   const suite = scratchSuite({
     'planlock.yaml': CONFIG,
     'schema.sql': SHOP,
@@ -36,11 +36,12 @@ test('what it writes from a log plans, and holds no value', async () => {
   });
   const { exitCode, stdout } = await suite.run('capture', '--log', 'pg.log.gz');
   expect(stdout).toContain('Left out 1 query on what the schema lacks: sessions.');
+  expect(stdout).toContain('which may be a value: pg.log.gz:16.');
   expect(exitCode).toBe(0);
   expect(Object.values(suite.contents('queries')).join('')).not.toMatch(/secret|7031|2031|'/);
   const { cases } = await suite.json('update');
   expect(cases.filter(({ status }) => status !== 'written').map(({ status, message }) => [status, message])).toEqual([
-    ['skipped', 'it does not plan: column "gone" does not exist'],
+    ['skipped', expect.stringMatching(/^it does not plan: .*GROUP BY/)],
   ]);
   expect(cases).toHaveLength(AWKWARD.length + 1);
 });
@@ -54,6 +55,50 @@ test('a second capture keeps what is there, with its edits', async () => {
   const edited = suite.contents('queries');
   expect((await suite.run('capture', '--log', 'a.log')).stdout).toContain('0 new, 1 already in queries/captured');
   expect(suite.contents('queries')).toEqual(edited);
+});
+
+const MEMBERS = 'create table members (id bigint primary key, login text unique, meta jsonb);';
+const BY_LOGIN = `select id from members where login = 'a'`;
+const BY_REF = `select id from members where meta->>'ref' = 'a'`;
+
+test('an edited query meets its golden, a lost index is named, and a stale case is pruned', async () => {
+  const suite = scratchSuite({
+    'planlock.yaml': CONFIG,
+    'schema.sql': `${MEMBERS} create index by_ref on members ((meta->>'ref'));`,
+    'queries/captured/mine.sql': 'select 1',
+    'a.log': logOf([BY_LOGIN, BY_REF, 'delete from members where id = 1']),
+    'b.log': logOf([BY_LOGIN.replace('login', 'upper(login)'), BY_REF]),
+  });
+  await suite.run('capture', '--log', 'a.log');
+  await suite.run('update');
+  suite.write({ 'schema.sql': MEMBERS });
+  const { stdout } = await suite.run('capture', '--log', 'b.log', '--prune');
+  expect(stdout).toMatch(
+    /^edited .*select-by-login.*\npruned .*delete-by-id.*\nCaptured 2 queries: 0 new, 1 edited, 1 already/,
+  );
+  const { cases } = await suite.json('check');
+  expect(cases.filter(({ drift }) => drift?.severity === 'regressed')).toHaveLength(2);
+  const files = suite.contents('queries');
+  expect(Object.keys(files)).toHaveLength(3);
+  await suite.run('capture', '--log', 'b.log', '--prune');
+  expect(suite.contents('queries')).toEqual(files);
+}, 120_000);
+
+test('without --prune, the query before an edit keeps its text, in a new file', async () => {
+  const suite = scratchSuite({
+    'planlock.yaml': 'schema: schema.sql',
+    'schema.sql': MEMBERS,
+    'a.log': logOf([BY_LOGIN]),
+    'b.log': Buffer.from(`\ufeff${logOf([`${BY_LOGIN} limit 1`])}`, 'utf16le'),
+  });
+  await suite.run('capture', '--log', 'a.log');
+  const [file = ''] = suite.list('queries');
+  const before = suite.read(`queries/${file}`);
+  suite.write({ [`golden/builtin/${file.replace('.sql', '.on.plan')}`]: '' });
+  await suite.run('capture', '--log', 'b.log');
+  expect(suite.read(`queries/${file}`)).toContain('limit $2');
+  expect(suite.read(`queries/${file.replace('.sql', '-2.sql')}`)).toContain(before);
+  expect((await suite.run('capture', '--log', 'a.log', '--log', 'b.log')).stdout).toContain('0 new, 2 already');
 });
 
 test.each([
@@ -75,7 +120,8 @@ describe.skipIf(!SERVER_URL)('on a server', () => {
     for (const sql of AWKWARD) await shop.run(sql);
     await bare.run('create table elsewhere (a int); select a from elsewhere');
     const suite = scratchSuite({ 'planlock.yaml': CONFIG, 'schema.sql': SHOP });
-    expect((await suite.run('capture', '--url', shop.url)).stdout).not.toMatch(/skipped|Left out/);
+    expect((await suite.run('capture', '--url', shop.url)).stdout).not.toMatch(/skipped|schema lacks/);
+    expect((await suite.run('capture', '--url', shop.url)).stdout).toMatch(/Left out .* of other databases: /);
     const { cases } = await suite.json('update');
     expect(cases.map(({ status, calls }) => [status, calls])).toEqual(AWKWARD.map(() => ['written', 1]));
     expect(

@@ -58,11 +58,15 @@ function slug(text: string): string {
     .replace(/^(?:con|prn|aux|nul|com\d|lpt\d|node_modules)$/, '$&_');
 }
 
+export function lookupColumnsOf(statement: Node): string[] {
+  const [body] = Object.values(statement) as [{ whereClause?: Node }];
+  return [...new Set(nodesUnder('ColumnRef', body.whereClause).flatMap(({ fields }) => namesIn(fields).at(-1) ?? []))];
+}
+
 /** Such as `orders/select-by-customer_id-3fa9c1d2`. It depends on the shape alone. */
 export function idOf(statement: Node, table: string, shapeKey: string): string {
-  const [[kind, body]] = Object.entries(statement) as [[string, { whereClause?: Node }]];
-  const columns = nodesUnder('ColumnRef', body.whereClause).flatMap(({ fields }) => namesIn(fields).at(-1) ?? []);
-  const lookup = [...new Set(columns)].slice(0, NAMED_COLUMNS);
+  const [kind = ''] = Object.keys(statement);
+  const lookup = lookupColumnsOf(statement).slice(0, NAMED_COLUMNS);
   const words = [kind.replace(/Stmt$/, ''), ...(lookup.length > 0 ? ['by', ...lookup] : [])];
   const digest = createHash('sha256').update(shapeKey).digest('hex').slice(0, DIGEST_LENGTH);
   return `${slug(table)}/${slug(words.join(' '))}-${digest}`;

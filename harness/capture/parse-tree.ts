@@ -1,5 +1,13 @@
 import type { Node } from 'libpg-query';
 
+export type Parser = typeof import('libpg-query');
+
+export async function loadParser(): Promise<Parser> {
+  const parser = await import('libpg-query');
+  await parser.loadModule();
+  return parser;
+}
+
 type Kind = Node extends infer One ? (One extends unknown ? keyof One : never) : never;
 export type NodeOf<Name extends Kind> = Extract<Node, Record<Name, unknown>>[Name];
 

@@ -1,9 +1,11 @@
 import { expect, test } from 'vitest';
+import { IndexLiterals } from './index-literals.js';
+import { loadParser, nodesUnder } from './parse-tree.js';
 import { queriesOf, type Query } from './queries.js';
 import { printShape } from './shape.js';
 
 async function captured(...texts: string[]): Promise<readonly Query[]> {
-  return (await queriesOf(texts.map((sql) => ({ sql, calls: 1 })))).queries;
+  return (await queriesOf([texts.map((sql) => ({ sql, calls: 1 }))])).queries;
 }
 
 const oneLine = ({ shape }: Query): string => printShape(shape).sql.replaceAll('\n', ' ');
@@ -38,7 +40,7 @@ test.each([
   ],
   [
     `insert into t (a) values (1) on conflict (a) where b = 'open' do update set c = 'x'`,
-    `insert into t (a) values ($1) on conflict (a) where b = 'open' do update set c = $2`,
+    `insert into t (a) values ($1) on conflict (a) where b = $2 do update set c = $3`,
   ],
   [
     'select a from t where a in (b, 1) and array[a + 1] = c',
@@ -96,17 +98,69 @@ test('an id names the table, the verb and the lookup', async () => {
 
 test('of a comment, only the call site is kept', async () => {
   const [query] = await captured(
-    `select a from t /*action='show',controller='orders',route='%2Fa%0A--%20skip%3A',traceparent='00-5bd6'*/`,
+    `select a from t /*action='show',controller='orders',route='%2Fv2%2Fa%2F%3Aid',file='a%0A--%20skip%3A',traceparent='00-5bd6'*/`,
     'select a from t; /*application:Shop,job:Mailer,request_id:77*/',
+    `select a from t /* job: mail bob */ /*route='/users/71',action='a@b.c',func='tok_9f8e7d'*/`,
     '-- name: ListA :many\nselect a from t',
   );
   expect([...query!.callSites]).toEqual([
-    'controller=orders action=show route=/a -- skip:',
     'application=Shop job=Mailer',
+    'controller=orders action=show route=/v2/a/:id',
     'name=ListA',
   ]);
 });
 
-test('text that is cut short is counted, and not guessed at', async () => {
-  expect(await queriesOf([{ sql: `select a from t where b = 'x`, calls: 1 }])).toEqual({ queries: [], unreadable: 1 });
+test('all that is left out is counted, and named without its text', async () => {
+  const texts = [`select a from t where b = 'x`, 'begin', 'savepoint a; commit', 'select 1', 'select 2'];
+  const { leftOut } = await queriesOf([texts.map((sql, index) => ({ sql, calls: 1, place: `log:${index + 1}` }))]);
+  expect(Object.fromEntries(leftOut)).toEqual({
+    unreadable: { calls: 1, names: new Set(['log:1']) },
+    planless: { calls: 3, names: new Set(['BEGIN', 'SAVEPOINT', 'COMMIT']) },
+    system: { calls: 2, names: new Set() },
+  });
+});
+
+test('statements that differ in a number that is syntax stay apart', async () => {
+  const queries = await captured(...[1, 2, 1].map((by, id) => `select 'é', b from t where a = ${id} order by ${by}`));
+  expect(queries.map((query) => [oneLine(query).slice(-10), query.calls]).sort()).toEqual([
+    ['order by 1', 2],
+    ['order by 2', 1],
+  ]);
+});
+
+const INDEXES = `create index on t (((meta ->> 'ref'::text)));
+  create index on t using gin (to_tsvector('english'::regconfig, code));
+  create index on t (weight) where not gone;
+  create unique index on t (due) where ((state)::text = any ((array['new'::varchar, 'Late'::varchar])::text[]))`;
+
+async function keptOf(...sent: (readonly [sql: string, bound?: string])[]): Promise<string[]> {
+  const literals = new IndexLiterals(nodesUnder('IndexStmt', (await loadParser()).parseSync(INDEXES)));
+  const sightings = sent.map(([sql, bound]) => ({ sql: `select a from t where ${sql}`, bound, calls: 1 }));
+  const { queries } = await queriesOf([sightings], literals);
+  return queries.map((query) => oneLine(query).replace(/.* where /, '') + (query.isAssumed ? ' (assumed)' : '')).sort();
+}
+
+test.each<[string, string, string?]>([
+  [`t.meta->>'ref' = 'ref'`, `t.meta->>'ref' = $1`],
+  [`meta->>'other' = 'x' and code = 'new'`, 'meta->>$1 = $2 and code = $3'],
+  [`to_tsvector('english', code) @@ 'x'`, `to_tsvector('english', code) @@ $1`],
+  ['gone = false and b = false', 'gone = false and b = $1'],
+  [`'Late' = state and state in ('new', 'Late')`, `'Late' = state and state in ('new', 'Late')`],
+  [`state in ('new', 'secret', 'x')`, 'state in ($1, $2)'],
+  ['gone = $1 and state = $2', 'gone = false and state = $1', `$1 = 'f', $2 = 'secret'`],
+  ['meta->>$1 = $2', `meta->>'ref' = $1 (assumed)`],
+  ['state = $1 and due < $2', `state = 'new' and due < $1 (assumed)`],
+  ['state = $1 and id = $2', 'state = $1 and id = $2'],
+])('it keeps the literals of indexes, and no others: %s', async (sql, written, bound) => {
+  expect(await keptOf([sql, bound])).toEqual([written]);
+});
+
+test("a call with an index's literal is another case than one without", async () => {
+  const sent = await keptOf(
+    [`state = 'a'`],
+    [`state = 'new'`],
+    ['state = $1', `$1 = 'b'`],
+    ['state = $1', `$1 = 'Late'`],
+  );
+  expect(sent).toEqual(['state = $1', `state = 'Late'`, `state = 'new'`]);
 });

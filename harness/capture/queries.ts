@@ -1,108 +1,122 @@
-import type { Node, RawStmt, ScanToken } from 'libpg-query';
-import { partition } from '../../src/base/collections.js';
 import { LimitError } from '../../src/base/errors.js';
 import { LIMITS } from '../../src/base/limits.js';
-import { callSiteIn } from './call-site.js';
-import { idOf, sourcesOf } from './naming.js';
-import { nodeAs } from './parse-tree.js';
-import { shapeKey, shapeOf, type Shape } from './shape.js';
-import type { Sighting } from './sighting.js';
+import { COMMANDS_WITHOUT_PLAN } from '../suite/cases/no-plan.js';
+import { IndexLiterals } from './index-literals.js';
+import { loadParser, type Parser } from './parse-tree.js';
+import { statementsIn, type Omission, type Statement } from './read-statements.js';
+import type { Sighting, Sightings } from './sighting.js';
+import { namedValuesIn, skeletonOf } from './skeleton.js';
 
 /** All the calls of one shape. */
-export interface Query {
-  readonly id: string;
-  readonly shape: Shape;
+export interface Query extends Omit<Statement, 'callSite' | 'syntax'> {
   calls: number;
-  readonly callSites: Set<string>;
+  /** The first few, sorted. */
+  callSites: readonly string[];
+  /** Where a log first has it. */
+  readonly place?: string;
+}
+
+export interface LeftOut {
+  calls: number;
+  /** The first few commands, or places in a log. */
+  readonly names: Set<string>;
 }
 
 export interface Queries {
   /** Sorted by id. */
   readonly queries: readonly Query[];
-  /** How many texts are not SQL to the end, or are too long. */
-  readonly unreadable: number;
+  readonly leftOut: ReadonlyMap<Omission['reason'], LeftOut>;
 }
 
-type Library = typeof import('libpg-query');
+type Outcome = Query | Omission;
 
-const PLANNED = ['SelectStmt', 'InsertStmt', 'UpdateStmt', 'DeleteStmt', 'MergeStmt'];
-const MAY_BE_PLANNED = /\b(?:select|insert|update|delete|merge|table)\b/i;
+const MOST_CALL_SITES = 5;
+const MOST_NAMES = 8;
+/** The characters of skeletons that are remembered. Past it they are forgotten, which only costs time. */
+const MOST_REMEMBERED = 16_000_000;
+/** Such as `SAVEPOINT s_71`, whose name differs in each call. */
+const LONE_COMMAND = /^\s*(\w+)[^;]*;?\s*$/;
 
-const isComment = ({ tokenName }: ScanToken): boolean => tokenName.endsWith('_COMMENT');
+/** A part of a string keeps the whole in memory. */
+const detached = (text: string): string => Buffer.from(text).toString();
 
-/** The query of a PREPARE or a cursor is planned like any other. `after` is the word that precedes it. */
-function plannedPartOf(statement: Node | undefined): { statement: Node; after?: string } | undefined {
-  const [prepare, cursor] = [nodeAs('PrepareStmt', statement), nodeAs('DeclareCursorStmt', statement)];
-  if (prepare?.query && !prepare.name?.startsWith('planlock')) return { statement: prepare.query, after: 'as' };
-  if (cursor?.query) return { statement: cursor.query, after: 'for' };
-  const isPlanned =
-    statement && PLANNED.some((kind) => kind in statement) && !nodeAs('SelectStmt', statement)?.intoClause;
-  return isPlanned ? { statement } : undefined;
-}
+class Collector {
+  readonly byId = new Map<string, Query>();
+  readonly leftOut = new Map<Omission['reason'], LeftOut>();
+  /** By skeleton, which of its literals are syntax. */
+  private readonly syntaxOf = new Map<string, readonly number[]>();
+  /** By skeleton and the text of those literals. */
+  private readonly outcomes = new Map<string, readonly Outcome[]>();
+  private remembered = 0;
 
-function queryIn({ stmt }: RawStmt, tokens: readonly ScanToken[], calls: number): Query | undefined {
-  const planned = plannedPartOf(stmt);
-  const [table] = planned ? sourcesOf(planned.statement) : [];
-  if (!planned || table === undefined) return undefined;
-  const [comments, code] = partition(tokens, isComment);
-  const first =
-    planned.after === undefined ? 0 : code.findIndex(({ text }) => text.toLowerCase() === planned.after) + 1;
-  const shape = shapeOf(
-    code.slice(first).filter(({ text }) => text !== ';'),
-    planned.statement,
-  );
-  const callSite = callSiteIn(comments.map(({ text }) => text));
-  return {
-    id: idOf(planned.statement, table, shapeKey(shape)),
-    shape,
-    calls,
-    callSites: new Set(callSite && [callSite]),
-  };
-}
+  constructor(
+    private readonly parser: Parser,
+    private readonly literals: IndexLiterals,
+  ) {}
 
-/** Undefined if the text cannot be read. */
-function queriesIn({ sql, calls }: Sighting, library: Library): Query[] | undefined {
-  if (!MAY_BE_PLANNED.test(sql)) return [];
-  if (sql.length > LIMITS.capturedStatementLength) return undefined;
-  try {
-    const { stmts = [] } = library.parseSync(sql);
-    const { tokens } = library.scanSync(sql);
-    let next = 0;
-    return stmts.flatMap((raw, index) => {
-      // The comments before a statement are its own, and the last one also has those after it.
-      const end = index === stmts.length - 1 ? Infinity : (raw.stmt_location ?? 0) + (raw.stmt_len ?? 0);
-      const first = next;
-      while ((tokens[next]?.start ?? Infinity) < end) next++;
-      return queryIn(raw, tokens.slice(first, next), calls) ?? [];
-    });
-  } catch (error) {
-    if (library.hasSqlDetails(error)) return undefined;
-    throw error;
-  }
-}
-
-/** One query for each shape. Statements with no plan, and those on no table of the application, are left out. */
-export async function queriesOf(sightings: Iterable<Sighting>): Promise<Queries> {
-  const library = await import('libpg-query');
-  await library.loadModule();
-  const byId = new Map<string, Query>();
-  let unreadable = 0;
-  for (const sighting of sightings) {
-    const found = queriesIn(sighting, library);
-    if (!found) unreadable++;
-    for (const query of found ?? []) {
-      const known = byId.get(query.id);
-      if (!known) byId.set(query.id, query);
-      else {
-        known.calls += query.calls;
-        for (const callSite of query.callSites) known.callSites.add(callSite);
+  add(sighting: Sighting): void {
+    for (const outcome of this.outcomesOf(sighting)) {
+      if ('id' in outcome) {
+        outcome.calls += sighting.calls;
+        continue;
       }
-    }
-    if (byId.size > LIMITS.capturedShapes) {
-      throw new LimitError(
-        `there are more shapes of query than the limit of ${LIMITS.capturedShapes}, so none was written`,
-      );
+      const { reason, name = reason === 'system' ? undefined : sighting.place } = outcome;
+      const leftOut = this.leftOut.get(reason) ?? { calls: 0, names: new Set() };
+      this.leftOut.set(reason, leftOut);
+      leftOut.calls += sighting.calls;
+      if (name !== undefined && leftOut.names.size < MOST_NAMES) leftOut.names.add(name);
     }
   }
-  return { queries: [...byId.values()].sort((a, b) => (a.id < b.id ? -1 : 1)), unreadable };
+
+  private outcomesOf({ sql, bound, place, wasRefused }: Sighting): readonly Outcome[] {
+    if (wasRefused) return [{ reason: 'refused' }];
+    if (sql === '' || sql.length > LIMITS.capturedStatementLength) return [{ reason: 'unreadable' }];
+    const command = /^\s*(\w+)/.exec(sql)?.[1]?.toLowerCase() ?? '';
+    if (COMMANDS_WITHOUT_PLAN.has(command) && LONE_COMMAND.test(sql))
+      return [{ reason: 'planless', name: command.toUpperCase() }];
+
+    const skeleton = skeletonOf(sql, this.literals.values);
+    const values = bound === undefined ? undefined : namedValuesIn(bound, this.literals.values);
+    const keyWith = (syntax: readonly number[]): string =>
+      `${skeleton.text}\0${syntax.map((index) => skeleton.literals[index]).join()}\0${values?.join()}`;
+    const knownSyntax = this.syntaxOf.get(skeleton.text);
+    const known = knownSyntax && this.outcomes.get(keyWith(knownSyntax));
+    if (known) return known;
+
+    const byNumber = new Map(values);
+    const found = statementsIn(sql, this.parser, this.literals, (number) => values && (byNumber.get(number) ?? 'NULL'));
+    const starts = new Set(found.flatMap((one) => ('id' in one ? one.syntax : [])));
+    let byte = 0;
+    const syntax = skeleton.offsets.flatMap((offset, index) => {
+      byte += Buffer.byteLength(sql.slice(skeleton.offsets[index - 1], offset));
+      return starts.has(byte) ? [index] : [];
+    });
+    const outcomes = found.map((one) => ('id' in one ? this.queryFor(one, place) : one));
+    if ((this.remembered += skeleton.text.length) > MOST_REMEMBERED) {
+      this.syntaxOf.clear();
+      this.outcomes.clear();
+      this.remembered = 0;
+    }
+    // A value can be what makes a text unreadable, so that says nothing of its skeleton.
+    if (outcomes.some((one) => 'reason' in one && one.reason === 'unreadable')) return outcomes;
+    this.syntaxOf.set(detached(skeleton.text), syntax);
+    this.outcomes.set(detached(keyWith(syntax)), outcomes);
+    return outcomes;
+  }
+
+  private queryFor({ id, shape, columns, lookup, isAssumed, callSite }: Statement, place?: string): Query {
+    const query = this.byId.get(id) ?? { id, shape, columns, lookup, isAssumed, place, calls: 0, callSites: [] };
+    if (callSite) query.callSites = [...new Set([...query.callSites, callSite])].sort().slice(0, MOST_CALL_SITES);
+    if (this.byId.set(id, query).size <= LIMITS.capturedShapes) return query;
+    throw new LimitError(
+      `there are more shapes of query than the limit of ${LIMITS.capturedShapes}, so none was written`,
+    );
+  }
+}
+
+/** One query for each shape, and a count of all else. Memory grows with the shapes, and not with their calls. */
+export async function queriesOf(batches: Sightings['batches'], literals = new IndexLiterals()): Promise<Queries> {
+  const collector = new Collector(await loadParser(), literals);
+  for await (const batch of batches) for (const sighting of batch) collector.add(sighting);
+  return { queries: [...collector.byId.values()].sort((a, b) => (a.id < b.id ? -1 : 1)), leftOut: collector.leftOut };
 }

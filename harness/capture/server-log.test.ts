@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
 import { statementsInLog } from './server-log.js';
+import type { Sighting } from './sighting.js';
 
 const TIME = '2025-03-01 10:00:00.123 UTC';
 const ENTRIES = [
@@ -9,7 +10,7 @@ const ENTRIES = [
   ['LOG', 'duration: 0.1 ms  bind <unnamed>: select $1 from u'],
   ['LOG', 'duration: 0.1 ms  execute <unnamed>: select $1 from u'],
   ['DETAIL', `parameters: $1 = 'one\ntwo'`],
-  ['LOG', 'execute S_1/C_2: select $1 from u'],
+  ['LOG', 'execute by id/C_2: select $1 from u'],
   ['LOG', 'execute fetch from S_1/C_2: select $1 from u'],
   ['ERROR', 'statement: select 1 from v'],
 ] as const;
@@ -17,7 +18,12 @@ const ENTRIES = [
 const plain = (prefix: string, indent = '\t'): string[] =>
   ENTRIES.map(([severity, message]) => `${prefix}${severity}:  ${message.replaceAll('\n', `\n${indent}`)}`);
 
-const read = (lines: readonly string[]): unknown => statementsInLog({ path: 'pg.log', text: `${lines.join('\n')}\n` });
+async function read(lines: readonly string[]): Promise<Sighting[]> {
+  const batches = lines.flatMap((line) => line.split('\n')).map((line) => [line]);
+  const sightings: Sighting[] = [];
+  for await (const batch of statementsInLog(batches, 'pg.log')) sightings.push(...batch);
+  return sightings;
+}
 
 test.each([
   ['plain', plain(`${TIME} [71] app@shop `)],
@@ -37,19 +43,30 @@ test.each([
     'JSON',
     ENTRIES.map(([severity, message]) => JSON.stringify({ timestamp: TIME, error_severity: severity, message })),
   ],
-])('it reads a log: %s', (_, lines) => {
-  expect(read(lines)).toEqual([
-    { sql: `select "a"\nfrom t -- LOG:  statement: no\nwhere b = 'x,y'`, calls: 1 },
-    { sql: 'select $1 from u', calls: 2 },
+])('it reads a log: %s', async (_, lines) => {
+  expect((await read(lines)).map(({ sql }) => sql)).toEqual([
+    `select "a"\nfrom t -- LOG:  statement: no\nwhere b = 'x,y'`,
+    'select $1 from u',
+    'select $1 from u',
   ]);
 });
 
-test('a log without statements says what to switch on', () => {
-  expect(() => read(plain('').slice(0, 1))).toThrow(/pg.log holds no statements.*log_statement = 'all'/);
+test('a statement has its line, its bound values, and whether a name in it was refused', async () => {
+  const refused = ['LOG:  statement: select "Bob"', 'LOG:  statement: select 1', 'ERROR:  column "Bob" does not exist'];
+  expect((await read([...plain(''), ...refused])).slice(1)).toMatchObject([
+    { place: 'pg.log:7', bound: `$1 = 'one\ntwo'` },
+    { bound: undefined },
+    { wasRefused: true },
+    expect.not.objectContaining({ wasRefused: true }),
+  ]);
 });
 
-test('a broken record is refused by its line, without its text', () => {
-  expect(() => read(['{"timestamp":"x"}', '{"timestamp":"x","message":"secret'])).toThrow(
-    /^pg.log:2: this line is not a whole JSON record$/,
-  );
+test('a log without statements says what to switch on', async () => {
+  await expect(read(plain('').slice(0, 1))).rejects.toThrow(/pg.log holds no statements.*log_statement = 'all'/);
+});
+
+test('a broken record is handed on by its line, without its text', async () => {
+  expect(await read(['{"timestamp":"x"}', '{"timestamp":"x","message":"secret'])).toEqual([
+    { sql: '', calls: 1, place: 'pg.log:2' },
+  ]);
 });

@@ -1,7 +1,7 @@
 import type { Node, ScanToken } from 'libpg-query';
 import { at } from '../../src/base/collections.js';
 import { nodesUnder } from './parse-tree.js';
-import { valueRolesIn, type ValueRoles } from './value-roles.js';
+import type { ValueRoles } from './value-roles.js';
 
 export interface Piece {
   /** Empty for a parameter. */
@@ -14,11 +14,14 @@ export interface Piece {
   readonly startsColumn?: boolean;
 }
 
-/** A statement with no value in it, and no comment. */
+/** A statement with no comment, and no value but the literals of indexes. */
 export type Shape = readonly Piece[];
 
 /** By parameter. */
 export type Casts = ReadonlyMap<object, string>;
+
+/** By the byte at which a value starts, the literal that stands for it. */
+type Kept = ReadonlyMap<number, string>;
 
 /** The scanner has no name for some kinds of string. */
 const isString = ({ text, tokenName }: ScanToken): boolean => tokenName === 'SCONST' || /^(?:u&|[bx])'/i.test(text);
@@ -29,7 +32,7 @@ const CLAUSES = new Set(
 const JOIN_STARTS = new Set(['join', 'inner', 'left', 'right', 'full', 'cross', 'natural']);
 
 const wordOf = (piece: Piece | undefined): string =>
-  piece?.text.startsWith('"') ? piece.text : (piece?.text.toLowerCase() ?? '');
+  piece && /^["']/.test(piece.text) ? piece.text : (piece?.text.toLowerCase() ?? '');
 const symbol = (text: string, isSpaced = false): Piece => ({ text, isSpaced });
 
 /** One object for each parameter: a constant has its own, and so has each number. Twins share one. */
@@ -56,8 +59,7 @@ function fieldOfTwin(start: number, tokens: readonly ScanToken[], { twins, synta
 }
 
 /** A string becomes a parameter unless it is known to be syntax, so that none is left in by oversight. */
-function withoutValues(tokens: readonly ScanToken[], statement: Node): Piece[] {
-  const roles = valueRolesIn(statement);
+function withoutValues(tokens: readonly ScanToken[], statement: Node, roles: ValueRoles, kept: Kept): Piece[] {
   const parameterOf = parametersOf(tokens, roles);
   const columns = new Set(nodesUnder('ColumnRef', statement).map(({ location }) => location));
   const pieces: (Piece & { readonly start?: number })[] = [];
@@ -75,7 +77,11 @@ function withoutValues(tokens: readonly ScanToken[], statement: Node): Piece[] {
     let brackets = 0;
     for (; ['-', '('].includes(at(tokens, index).text); index++) brackets += Number(at(tokens, index).text === '(');
     index += brackets + (tokens[index + 1]?.text.toLowerCase() === 'uescape' ? 2 : 0);
-    const parameter = { text: '', isSpaced, parameter: parameterOf(token), mayNeedCast: !roles.typed.has(start) };
+    const literal = kept.get(start);
+    const parameter =
+      literal === undefined
+        ? { text: '', isSpaced, parameter: parameterOf(token), mayNeedCast: !roles.typed.has(start) }
+        : symbol(literal, isSpaced);
     const typeStart = roles.typeBefore.get(start);
     if (typeStart !== undefined) {
       // `interval $1` is no SQL, and `$1::interval` is.
@@ -156,8 +162,8 @@ function withFixedLists(pieces: Shape): Shape {
 }
 
 /** `tokens` are those of the statement, without comments. */
-export const shapeOf = (tokens: readonly ScanToken[], statement: Node): Shape =>
-  withFixedLists(withoutValues(tokens, statement));
+export const shapeOf = (tokens: readonly ScanToken[], statement: Node, roles: ValueRoles, kept: Kept): Shape =>
+  withFixedLists(withoutValues(tokens, statement, roles, kept));
 
 function startsLine(shape: Shape, index: number): boolean {
   const [before = '', word = '', next] = [-1, 0, 1].map((step) => wordOf(shape[index + step]));

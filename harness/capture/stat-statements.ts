@@ -1,7 +1,8 @@
+import { partition, sum } from '../../src/base/collections.js';
 import { InputError } from '../../src/base/errors.js';
 import { superviseServer } from '../engines/postgres/server.js';
 import { PostgresError, selectObjects, type PostgresSession } from '../engines/postgres/session.js';
-import { plural } from '../model/wording.js';
+import { plural, someOf } from '../model/wording.js';
 import type { Sightings } from './sighting.js';
 
 const TIMEOUT_SECONDS = 120;
@@ -20,7 +21,8 @@ interface Entry {
 interface Reading {
   readonly entries: readonly Entry[];
   readonly ownDatabase: string;
-  readonly databases: readonly string[];
+  /** Their names, by oid. */
+  readonly databases: Readonly<Record<string, string>>;
   /** How often the server has dropped its rarest entries to make room. */
   readonly evictions: number;
 }
@@ -28,7 +30,7 @@ interface Reading {
 const SERVER = `select
   (select extnamespace::pg_catalog.regnamespace from pg_catalog.pg_extension where extname = 'pg_stat_statements') as schema,
   (select oid from pg_catalog.pg_database where datname = pg_catalog.current_database()) as "ownDatabase",
-  array(select oid from pg_catalog.pg_database) as databases`;
+  (select pg_catalog.json_object_agg(oid, datname) from pg_catalog.pg_database) as databases`;
 
 /** A statement inside a function or trigger is no case. Older versions have no `toplevel`. */
 const entriesQuery = (schema: string): string =>
@@ -68,24 +70,30 @@ async function read(url: string): Promise<Reading> {
   }
 }
 
-function sightingsOf(entries: readonly Entry[], wereEvicted: boolean): Sightings {
+function noteOnOthers(others: readonly Entry[], { databases }: Reading): string {
+  const names = [...new Set(others.map(({ database }) => databases[database] ?? 'one that was dropped'))].sort();
+  const statements = plural(sum(others.map(({ calls }) => calls)), 'statement');
+  return `Left out ${statements} of other databases: ${someOf(names, 10)}. To capture one of those, name it in the url.`;
+}
+
+function sightingsOf(reading: Reading, isWanted: (database: string) => boolean): Sightings {
+  const [entries, others] = partition(reading.entries, ({ database }) => isWanted(database));
+  const wereEvicted = reading.evictions > 0;
   const sightings = entries.flatMap(({ sql, calls }) => (sql === null || sql === HIDDEN_TEXT ? [] : [{ sql, calls }]));
   const hidden = entries.length - sightings.length;
   const notes = [
+    others.length > 0 && noteOnOthers(others, reading),
     hidden > 0 &&
       `The server hides the text of ${plural(hidden, 'statement')}. Connect as the role that ran them, or as one with pg_read_all_stats.`,
     wereEvicted && 'The server had no room for every statement, and dropped the rarest. Raise pg_stat_statements.max.',
   ];
-  return { sightings, notes: notes.filter((note) => note !== false) };
+  return { batches: [sightings], notes: notes.filter((note) => note !== false), isPartial: hidden > 0 || wereEvicted };
 }
 
 /** All that the server has counted in this database. */
 export async function countedStatements(url: string): Promise<Sightings> {
-  const { entries, ownDatabase, evictions } = await read(url);
-  return sightingsOf(
-    entries.filter(({ database }) => database === ownDatabase),
-    evictions > 0,
-  );
+  const reading = await read(url);
+  return sightingsOf(reading, (database) => database === reading.ownDatabase);
 }
 
 /** What is counted during `work`: in this database, and in any that it creates, as test runners do. */
@@ -95,10 +103,12 @@ export async function statementsAddedBy(work: () => Promise<void>, url: string):
   const after = await read(url);
   const earlier = new Map(before.entries.map(({ key, calls }) => [key, calls]));
   const added = after.entries.flatMap((entry) => {
-    if (entry.database !== after.ownDatabase && before.databases.includes(entry.database)) return [];
     const known = earlier.get(entry.key) ?? 0;
     // A lower count has started again from zero.
     return entry.calls === known ? [] : [{ ...entry, calls: entry.calls > known ? entry.calls - known : entry.calls }];
   });
-  return sightingsOf(added, after.evictions > before.evictions);
+  return sightingsOf(
+    { ...after, entries: added, evictions: after.evictions - before.evictions },
+    (database) => database === after.ownDatabase || !(database in before.databases),
+  );
 }

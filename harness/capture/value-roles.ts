@@ -15,7 +15,7 @@ import {
 export interface ValueRoles {
   /** The constants that are data. */
   readonly data: ReadonlySet<number>;
-  /** The constants that are syntax: `varchar(20)`, `ORDER BY 1`, and what ON CONFLICT repeats of an index. */
+  /** The constants that are syntax: `varchar(20)` and `ORDER BY 1`. */
   readonly syntax: ReadonlySet<number>;
   /** Those that take their type from a column, a cast or a clause. */
   readonly typed: ReadonlySet<number>;
@@ -27,6 +27,8 @@ export interface ValueRoles {
   readonly twins: readonly (readonly [number, number])[];
 }
 
+/** Of a select list, in PostgreSQL. A larger number is no position. */
+const MOST_COLUMNS = 1664;
 const COMPARISON = /^(?:[<>]=?|=|<>|!?~~?\*?|(?:NOT )?BETWEEN.*)$/;
 
 const locationsOf = (nodes: readonly (Node | undefined)[]): number[] =>
@@ -51,7 +53,7 @@ function groupKeys(items: readonly Node[] = []): Node[] {
 
 function positionsIn(select: NodeOf<'SelectStmt'>): number[] {
   const keys = [...groupKeys(select.groupClause), ...sortKeys(select.sortClause), ...(select.distinctClause ?? [])];
-  return locationsOf(keys.filter((key) => nodeAs('A_Const', key)?.ival));
+  return locationsOf(keys.filter((key) => (nodeAs('A_Const', key)?.ival?.ival ?? Infinity) <= MOST_COLUMNS));
 }
 
 /** The same for two expressions that differ only in their values. */
@@ -106,7 +108,7 @@ export function valueRolesIn(statement: Node): ValueRoles {
     .filter(({ funcname, funcformat }) => funcformat === 'COERCE_SQL_SYNTAX' && namesIn(funcname).at(-1) === 'extract')
     .map(({ args }) => args?.[0]);
   const syntax = new Set([
-    ...valueLocationsUnder([fieldsUnder('typmods', statement), fieldsUnder('infer', statement)]),
+    ...valueLocationsUnder(fieldsUnder('typmods', statement)),
     ...locationsOf(extractFields),
     ...selects.flatMap(positionsIn),
   ]);

@@ -1,100 +1,98 @@
+import { rmSync } from 'node:fs';
 import { join } from 'node:path';
-import { partition } from '../../src/base/collections.js';
 import { InputError } from '../../src/base/errors.js';
-import { snippetOf } from '../../src/base/source.js';
-import { descriptorOf } from '../engines/descriptors.js';
 import { writeAtomically } from '../model/atomic-write.js';
-import { defaultRulesOf, type Engine } from '../model/engine.js';
 import { reasonOf } from '../model/failure.js';
 import type { Config } from '../suite/config.js';
 import { entryAt } from '../suite/files.js';
 import { displayPath } from '../suite/paths.js';
-import { withCastsThatPlan, type Refusal, type TryPlan } from './casts.js';
+import { judgeAll, type Judged } from './judge.js';
+import { editsAmong, queriesBehindLostIndexes, unseenCase } from './pairing.js';
+import { loadParser } from './parse-tree.js';
 import type { Query } from './queries.js';
+import type { SchemaKnowledge } from './schema-knowledge.js';
+import { caseText, hasGolden, storedCasesIn, textAt } from './stored-cases.js';
+
+export interface Change {
+  readonly kind: 'wrote' | 'edited' | 'moved' | 'pruned';
+  readonly path: string;
+  readonly whyUnplanned?: string;
+}
 
 export interface Written {
-  readonly id: string;
-  /** `foreign` is on a table that the suite's schema lacks, and has no file. */
-  readonly outcome: 'known' | 'new' | 'skipped' | 'foreign';
-  /** Why it is skipped, or the table that is missing. */
-  readonly detail?: string;
+  readonly changes: readonly Change[];
+  /** How many queries had their files. */
+  readonly known: number;
+  /** How many captured cases remain that this capture did not see. */
+  readonly stale: number;
+  readonly judged: readonly Judged[];
+  readonly wasPlanned: boolean;
 }
 
-const MOST_CALL_SITES = 5;
-const MISSING_TABLE = /^(?:relation|schema) "(.+?)" does not exist/;
-
-function plannerOn(engine: Engine): TryPlan {
-  const rules = defaultRulesOf(engine);
-  return async (text) => {
-    const source = { path: 'captured', text };
-    const input = { kind: 'sql', sql: snippetOf(source, 0, text.length) } as const;
-    const span = { source, offset: 0 };
-    try {
-      await engine.plan({ id: 'captured', span, input, expect: {}, parameters: {}, enable: [], disable: [] }, rules);
-      return undefined;
-    } catch (error) {
-      if (error instanceof InputError) return { message: error.message, offset: error.span?.offset ?? 0 };
-      throw error;
-    }
-  };
+interface Target {
+  readonly folder: string;
+  readonly config: Config;
+  readonly url?: string;
+  readonly knowledge: SchemaKnowledge;
+  readonly prunes: boolean;
 }
 
-/** The suite's own PostgreSQL if it has tables, since that must plan the cases. Failing that, the server. */
-async function openJudge(config: Config, url: string | undefined): Promise<Engine | undefined> {
-  const { engine, schema } = config;
-  const postgres = descriptorOf('postgres');
-  if (engine.name === 'postgres' && (engine.url !== undefined || schema.length > 0))
-    return postgres.open(config, engine);
-  const settings = { name: 'postgres', url } as const;
-  return url === undefined
-    ? undefined
-    : postgres.open({ ...config, engine: settings, schema: [], data: undefined }, settings);
-}
-
-function caseText({ calls, callSites }: Query, sql: string, skip: string | undefined): string {
-  const lines = [
-    `-- calls: ${calls}`,
-    ...[...callSites]
-      .sort()
-      .slice(0, MOST_CALL_SITES)
-      .map((callSite) => `-- from: ${callSite}`),
-    ...(skip === undefined ? [] : [`-- skip: ${skip}`]),
-  ];
-  return `${lines.join('\n')}\n${sql};\n`;
-}
-
-const firstSentence = ({ message }: Refusal): string => message.replace(/\s+/g, ' ').replace(/\. [A-Z].*/, '');
-
-function save(path: string, text: string, cwd: string): void {
+function changing(path: string, cwd: string, change: () => void): void {
   try {
-    writeAtomically(path, text);
+    change();
   } catch (error) {
     throw new InputError(`cannot write ${displayPath(path, cwd)}: ${reasonOf(error)}`);
   }
 }
 
-/** Writes a file for each query that has none. One that is there may hold the user's edits, so it is never changed. */
-export async function writeCases(
-  queries: readonly Query[],
-  folder: string,
-  config: Config,
-  url: string | undefined,
-): Promise<{ written: Written[]; wasPlanned: boolean }> {
-  const pathOf = ({ id }: Query): string => join(folder, `${id}.sql`);
-  const [known, fresh] = partition(queries, (query) => entryAt(pathOf(query)) !== undefined);
-  const written = known.map(({ id }): Written => ({ id, outcome: 'known' }));
-  const engine = fresh.length > 0 ? await openJudge(config, url) : undefined;
-  try {
-    const tryPlan: TryPlan = engine ? plannerOn(engine) : async () => undefined;
-    for (const query of fresh) {
-      const { sql, refusal } = await withCastsThatPlan(query.shape, tryPlan);
-      const missing = refusal && MISSING_TABLE.exec(refusal.message)?.[1];
-      const skip = refusal && `it does not plan: ${firstSentence(refusal)}`;
-      if (missing === undefined) save(pathOf(query), caseText(query, sql, skip), config.cwd);
-      written.push({ id: query.id, outcome: missing ? 'foreign' : skip ? 'skipped' : 'new', detail: missing ?? skip });
-    }
-  } finally {
-    await engine?.close();
+/** A query's own name may be that of a file which now holds its edit. */
+function freePath(folder: string, id: string, number = 1): string {
+  const path = join(folder, `${id}${number > 1 ? `-${number}` : ''}.sql`);
+  return entryAt(path) ? freePath(folder, id, number + 1) : path;
+}
+
+/**
+ * Writes a file for each query that has none. An edit of a query that has a golden takes over its file, so that the gate
+ * compares their plans. Only pruning loses text: without it, the old query moves to a new file.
+ */
+export async function writeCases(queries: readonly Query[], target: Target): Promise<Written> {
+  const { folder, config, url, knowledge, prunes } = target;
+  const stored = storedCasesIn(folder, config);
+  const [storedIds, seenIds] = [stored, queries].map((all) => new Set(all.map(({ id }) => id)));
+  const parser = await loadParser();
+  const absent = stored
+    .filter(({ id, isCaptured }) => isCaptured && !seenIds?.has(id))
+    .map((one) => unseenCase(one, parser, knowledge.literals));
+  const stillSent = queriesBehindLostIndexes(absent, queries);
+  const covered = new Set(stillSent.values());
+  const fresh = queries.filter((query) => !storedIds?.has(query.id) && !covered.has(query));
+  const known = queries.length - fresh.length;
+
+  const { all: judged, wasPlanned } = await judgeAll(fresh, knowledge.words, config, url);
+  const writable = judged.filter((one) => 'sql' in one);
+  const unseen = absent.filter((one) => !stillSent.has(one));
+  const edits = editsAmong(
+    unseen.filter((one) => hasGolden(one.stored, config)),
+    writable.map(({ query }) => query),
+  );
+
+  const changes: Change[] = [];
+  const save = (change: Change, id: string, text: string): void => {
+    changing(change.path, config.cwd, () => writeAtomically(change.path, textAt(change.path, folder, id, text)));
+    changes.push(change);
+  };
+  for (const { query, sql, whyUnplanned } of writable) {
+    const old = edits.get(query);
+    if (old && !prunes) save({ kind: 'moved', path: freePath(folder, old.id) }, old.id, old.text);
+    const change = { kind: old ? 'edited' : 'wrote', path: old?.path ?? freePath(folder, query.id) } as const;
+    save({ ...change, whyUnplanned }, query.id, caseText(query, sql, whyUnplanned, old));
   }
-  return { written, wasPlanned: engine !== undefined || fresh.length === 0 };
+  // A capture that saw none of the application's queries says nothing of which are stale.
+  if (!prunes || known + writable.length === 0) return { changes, known, stale: unseen.length, judged, wasPlanned };
+  const replaced = new Set(edits.values());
+  for (const { path } of unseen.map((one) => one.stored).filter((one) => !replaced.has(one))) {
+    changing(path, config.cwd, () => rmSync(path));
+    changes.push({ kind: 'pruned', path });
+  }
+  return { changes, known, stale: 0, judged, wasPlanned };
 }
