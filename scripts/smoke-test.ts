@@ -7,6 +7,7 @@ import { pathToFileURL } from 'node:url';
 import { execa } from 'execa';
 import manifest from '../package.json' with { type: 'json' };
 import { codeBlocksOf } from './code-blocks.js';
+import { useAnOrm } from './smoke-orm.js';
 import { useTheWorkflow } from './smoke-workflow.js';
 
 const root = resolve(import.meta.dirname, '..');
@@ -71,6 +72,10 @@ try {
 
   await useTheWorkflow(tarball, scratch);
   console.log('It gates beside DuckDB 1.5, and the workflow that it writes runs in a shallow clone.');
+
+  const server = process.env.PLANLOCK_TEST_PG_URL;
+  if (server) await useAnOrm(tarball, scratch, server);
+  console.log(server ? "An ORM's pull requests are gated." : "Skipped the ORM's loop: set PLANLOCK_TEST_PG_URL.");
 
   await useTheGate((await install('from-git', `git+${pathToFileURL(root).href}`)).run);
   console.log('The package works when installed from git.');

@@ -1,4 +1,4 @@
-import type { Dialect } from '../../src/catalog/catalog.js';
+import type { Runtime } from './runtimes.js';
 
 /** Where a suite's parts lie. Paths are absolute. */
 export interface OwnFiles {
@@ -9,20 +9,33 @@ export interface OwnFiles {
   readonly data?: string;
 }
 
+/** How CI gets at the queries of an application that has them in no file. */
+export interface Orm {
+  /** Where its commands run. */
+  readonly folder: string;
+  readonly runtime: Runtime;
+  /** Brings an empty database up to date. Absent where the tests are taken to do that. */
+  readonly migrate?: string;
+  readonly test: string;
+  readonly env?: Readonly<Record<string, string>>;
+}
+
 /** What a tool's own files say of the application that uses it. */
 export interface Application extends OwnFiles {
   readonly tool: string;
-  readonly dialect: Dialect;
+  /** As people write it, if it is not PostgreSQL. */
+  readonly otherDatabase?: string;
   /** Migrations that lie near `schema`, and are no part of it. */
   readonly migrations?: string;
   /** How many files and folders of queries it names. */
   readonly queryFiles?: number;
-  /** The command that writes the schema, for a tool that keeps none in SQL. */
-  readonly dumpCommand?: string;
+  /** The file that must be dumped from a migrated database, for a tool that keeps no schema in SQL. */
+  readonly dump?: string;
+  readonly orm?: Orm;
   /** DDL for what the tool's own server has before the first migration, with a name for its file. */
   readonly prelude?: { readonly name: string; readonly text: string };
   readonly notes?: readonly string[];
 }
 
-/** Takes the file by which a tool is known. Gives nothing if that is another tool's, or is for a database such as SQLite. */
+/** Takes the file by which a tool is known. Gives nothing if that is another tool's. */
 export type Recognizer = (file: string, cwd: string) => Application | undefined;

@@ -1,7 +1,6 @@
 import { join } from 'node:path';
 import { partition } from '../../src/base/collections.js';
 import { PlanlockError } from '../../src/base/errors.js';
-import type { Dialect } from '../../src/catalog/catalog.js';
 import { statementOf } from '../engines/common/case-sql.js';
 import { CASE_EXTENSION } from '../suite/cases/case-id.js';
 import { sqlCases } from '../suite/cases/sql-cases.js';
@@ -13,12 +12,12 @@ import { skim } from './skim.js';
 const under = (parents: readonly string[], names: readonly string[]): string[] =>
   parents.flatMap((parent) => names.map((name) => join(parent, name)));
 
-const PARENTS = ['', 'db', 'database', 'sql', 'src/db', 'src/main/resources/db'];
+const PARENTS = ['', 'db', 'database', 'sql', 'src/db', 'src/main/resources/db', 'resources'];
 const MIGRATION_FOLDERS = [...under(PARENTS, ['migrations', 'migration', 'schema']), 'prisma/migrations', 'drizzle'];
-const QUERY_FOLDERS = under(PARENTS.slice(1), ['queries', 'query']);
+const QUERY_FOLDERS = [...under(PARENTS.slice(1), ['queries', 'query']), 'resources/sql'];
 const SQL_FILE = /\.sql$/i;
 const CREATES_TABLE = /^\s*create\s+(?:\w+\s+){0,3}table\b/im;
-const NAMES_QUERIES = /^--\s*name\s*:|\/\*[\s*]*@name\b/m;
+const NAMES_QUERIES = /^--\s*(?:name\s*:|:name\b)|\/\*[\s*]*@name\b/m;
 
 function folderWith(dir: string, names: readonly string[], kind: RegExp): string | undefined {
   const holdsOne = (folder: string): boolean =>
@@ -64,13 +63,6 @@ export function ownFilesIn(dir: string, cwd: string): OwnFiles {
 
 export const schemaFilesOf = (schema: readonly string[], cwd: string): string[] =>
   schema.flatMap((path) => (entryAt(path) === 'folder' ? migrationsIn(path, cwd).files : [path]));
-
-/** From what only one dialect's DDL says. */
-export function dialectOf(ddl: string): Dialect | undefined {
-  if (/^-- PostgreSQL database dump/m.test(ddl)) return 'postgres';
-  if (/^-- (?:MySQL|MariaDB) dump|\)\s*engine\s*=|\bauto_increment\b/im.test(ddl)) return 'mysql';
-  return /\busing\s+(?:parquet|delta|orc|iceberg)\b|\bpartitioned\s+by\s*\(/i.test(ddl) ? 'spark' : undefined;
-}
 
 /** Whether some query writes, or has a parameter with no value. The built-in engine takes neither. */
 export function holdsApplicationQueries({ queries, schema }: OwnFiles, cwd: string): boolean {

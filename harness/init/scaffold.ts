@@ -4,19 +4,24 @@ import type { Source } from '../../src/base/source.js';
 import type { Dialect } from '../../src/catalog/catalog.js';
 import { readSchema } from '../../src/sql/schema/read-schema.js';
 import { descriptorOf } from '../engines/descriptors.js';
-import { DEFAULT_ENGINE } from '../suite/engine-settings.js';
+import { DEFAULT_ENGINE, OLDEST_POSTGRES } from '../suite/engine-settings.js';
 import { entryAt } from '../suite/files.js';
 import { engineNamed } from '../suite/load-config.js';
 import { displayPath, isInside, relativePath } from '../suite/paths.js';
 import type { Application, OwnFiles } from './application.js';
+import { databaseOfDdl, manifestsIn, otherDatabaseIn } from './databases.js';
 import { applicationsUnder, type FoundApplication } from './find-application.js';
 import { installationFor, isIgnored } from './installation.js';
-import { dialectOf, holdsApplicationQueries, ownFilesIn, schemaFilesOf } from './own-files.js';
-import { nearestWith } from './repository.js';
+import { configText, type Layout } from './layout.js';
+import { nextSteps, packagesFor } from './next-steps.js';
+import { holdsApplicationQueries, ownFilesIn, schemaFilesOf } from './own-files.js';
+import { postgresVersionIn } from './postgres-version.js';
+import { foldersUp, nearestWith } from './repository.js';
+import { testsIn } from './runtimes.js';
 import { sampleFiles } from './sample-suite.js';
 import { withBetterSchema } from './schema-trial.js';
 import { skim } from './skim.js';
-import { configText, workflowText, type Layout } from './templates.js';
+import { workflowPath, workflowText } from './workflow.js';
 
 interface InitOptions {
   readonly engine?: string;
@@ -29,17 +34,23 @@ interface Suite {
   readonly layout: Layout;
   /** By path from the suite's folder. */
   readonly files: Readonly<Record<string, string>>;
-  /** The command that writes the schema, if that is not there yet. */
-  readonly dumpCommand?: string;
+  readonly dump?: string;
   /** The user has a schema, and no queries in files. */
   readonly lacksQueries?: boolean;
+  /** The schema's files that exist. */
+  readonly ddl?: readonly Source[];
 }
 
-export interface Scaffold extends Suite {
-  readonly application?: FoundApplication;
-  /** What the user must still do. */
+export interface Scaffold extends Pick<Suite, 'files'> {
+  /** What was recognized, and in which file. */
+  readonly found: readonly { readonly file: string; readonly what: string }[];
+  readonly steps: readonly string[];
+  /** What else the user must know or do. */
   readonly notes: readonly string[];
 }
+
+const CREATES_INDEX = /^\s*create\s+(?:unique\s+)?index\b/im;
+const DIALECTS: Readonly<Record<string, Dialect>> = { MySQL: 'mysql', Spark: 'spark' };
 
 /** A path on the command line is relative to the working folder, or failing that to the suite's. */
 function givenPath(written: string, dir: string, cwd: string): string {
@@ -64,9 +75,10 @@ function partsOf(
   own: OwnFiles,
   dir: string,
   cwd: string,
-): OwnFiles & Pick<Application, 'dumpCommand' | 'prelude'> {
+): OwnFiles & Pick<Application, 'dump' | 'prelude'> {
   const named = { schema: options.schema.map((path) => givenPath(path, dir, cwd)) };
-  const known = [named, application?.dumpCommand ? undefined : application, own, application];
+  // A dump that the workflow keeps fresh is better than one that happens to lie there.
+  const known = [named, application?.dump && !application.orm ? undefined : application, own, application];
   const schema = known.find((parts) => parts && parts.schema.length > 0) ?? named;
   // Beside an application, a loose SQL file is more likely a script than a query.
   const found = application?.queries !== undefined || own.queries === dir ? (application ?? own) : own;
@@ -106,26 +118,46 @@ function sampleSuite(options: InitOptions): Suite {
   return { layout, files: sampleFiles(ownOptimizer) };
 }
 
+function refuse(database: string, evidence: string): never {
+  throw new InputError(
+    `this project uses ${database} (${evidence}), whose plans planlock cannot see, so nothing was written. A gate here would not notice a lost index. If production runs on PostgreSQL, pass --engine postgres`,
+  );
+}
+
 function suiteFor(
   options: InitOptions,
-  application: Application | undefined,
+  application: FoundApplication | undefined,
   own: OwnFiles,
   dir: string,
   cwd: string,
 ): Suite {
   const parts = partsOf(options, application, own, dir, cwd);
-  const { prelude, dumpCommand, include } = parts;
-  if (parts.schema.length === 0 && parts.queries === undefined) return sampleSuite(options);
-  const ddl = dumpCommand ? [] : schemaFilesOf(parts.schema, cwd).map((path) => ({ path, text: skim(path, cwd) }));
+  const { prelude, dump, include } = parts;
+  const existing = parts.schema.filter((path) => entryAt(path));
+  const ddl = schemaFilesOf(existing, cwd).map((path) => ({ path, text: skim(path, cwd) }));
+  const ddlText = ddl.map(({ text }) => text).join('\n');
+  const written = databaseOfDdl(ddlText);
   const chosen = options.engine === undefined ? undefined : engineNamed(options.engine).name;
-  const stated = options.dialect ?? (chosen && descriptorOf(chosen).starter?.dialect) ?? application?.dialect;
-  const dialect = stated ?? dialectOf(ddl.map(({ text }) => text).join('\n')) ?? 'postgres';
+  if (chosen === undefined && options.dialect === undefined) {
+    if (application?.otherDatabase) refuse(application.otherDatabase, `see ${displayPath(application.marker, cwd)}`);
+    if (!application && (written === 'MySQL' || written === 'SQLite')) refuse(written, 'see its schema');
+    const listed = !application && !written && ddl.length > 0 && otherDatabaseIn(manifestsIn(dir));
+    if (listed) refuse(listed, 'see its dependencies');
+  }
+  if (parts.schema.length === 0 && parts.queries === undefined) return sampleSuite(options);
+  const stated = options.dialect ?? (chosen && descriptorOf(chosen).starter?.dialect);
+  const isPostgres = chosen === 'postgres' || (application && !application.otherDatabase);
+  const dialect =
+    stated ?? (isPostgres ? undefined : DIALECTS[application?.otherDatabase ?? written ?? '']) ?? 'postgres';
+  // The built-in engine uses no index.
   const wantsPostgres = (): boolean =>
-    dialect === 'postgres' && (application !== undefined || holdsApplicationQueries(parts, cwd));
+    dialect === 'postgres' &&
+    (isPostgres || written === 'PostgreSQL' || CREATES_INDEX.test(ddlText) || holdsApplicationQueries(parts, cwd));
   const local = (path: string): string => relativePath(dir, path) || '.';
   const engine = chosen ?? (wantsPostgres() ? 'postgres' : DEFAULT_ENGINE);
   const layout = {
     engine,
+    isApplication: engine === 'postgres',
     dialect,
     schema: [...(prelude ? [prelude.name] : []), ...parts.schema.map(local)],
     queries: parts.queries === undefined ? 'queries' : local(parts.queries),
@@ -137,14 +169,7 @@ function suiteFor(
     ...(prelude && { [prelude.name]: prelude.text }),
     ...(lacksQueries && { 'queries/example.sql': firstQuery(ddl, dialect) }),
   };
-  return { layout, files, dumpCommand, lacksQueries };
-}
-
-/** GitHub looks only at the repository's root. A second suite gets a workflow of its own. */
-function workflowPath(root: string, suite: string): string {
-  const usual = join(root, '.github/workflows/planlock.yml');
-  const isTaken = suite !== '' && entryAt(usual) !== undefined;
-  return isTaken ? usual.replace(/\.yml$/, () => `-${suite.replace(/[^\p{L}\d]+/gu, '-')}.yml`) : usual;
+  return { layout, files, dump, lacksQueries, ddl };
 }
 
 /** A config and a workflow around the user's own files, or a sample suite where there are none. */
@@ -153,27 +178,45 @@ export async function scaffoldFor(options: InitOptions, dir: string, cwd: string
   const [nearest, ...others] = applicationsFor(options, own, dir, cwd);
   const application = nearest && options.schema.length === 0 ? await withBetterSchema(nearest, cwd) : nearest;
   const suite = suiteFor(options, application, own, dir, cwd);
-  const { engine } = suite.layout;
+  const { engine, isApplication = false } = suite.layout;
   const root = nearestWith('.git', dir) ?? dir;
-  const { folder, command, warnings } = installationFor(dir, cwd);
-  const install = { folder: isInside(root, folder) ? relativePath(root, folder) : '', command };
-  const fromRoot = relativePath(root, dir);
-  const workflow = {
-    [relativePath(dir, workflowPath(root, fromRoot))]: workflowText({ engine, suite: fromRoot, install }),
-  };
+  const folders = [...foldersUp(application ? dirname(application.marker) : dir, root), ...foldersUp(dir, root)];
+  const version = isApplication ? postgresVersionIn(folders, suite.ddl?.map(({ path }) => path) ?? []) : undefined;
+  const layout = { ...suite.layout, version: version && Math.max(version.major, OLDEST_POSTGRES) };
+  const orm = isApplication ? (application?.orm ?? (suite.lacksQueries ? testsIn(folders) : undefined)) : undefined;
+  const captures = isApplication && (orm !== undefined || suite.lacksQueries === true);
+  const nodeFolder = orm?.runtime.isNode ? orm.folder : undefined;
+  const installation = installationFor(dir, cwd, packagesFor(layout, captures), nodeFolder);
+  const workflow = { root, suite: dir, layout, installation, orm, dump: suite.dump };
   const goldens = displayPath(join(dir, 'golden'), cwd);
   const notes = [
+    ...(orm ? ['The workflow migrates and tests against $DATABASE_URL. Check that its commands are your own.'] : []),
+    ...(captures && !orm
+      ? ['The workflow captures no queries, since it does not know how to run your tests. Add that step.']
+      : []),
+    ...(isApplication && !version
+      ? [
+          'No file names a version of PostgreSQL. Set production\'s as "version" under "engine", since plans differ between them.',
+        ]
+      : []),
+    ...(version && version.major < OLDEST_POSTGRES
+      ? [`planlock plans on no PostgreSQL older than ${OLDEST_POSTGRES}.`]
+      : []),
     ...(application?.notes ?? []),
     ...others.map(({ marker }) => `${displayPath(marker, cwd)} was left out: a suite has one schema.`),
     ...(isIgnored(join(dir, 'golden', engine, 'case.on.plan'), root)
       ? [`git ignores the goldens, which CI needs. Let .gitignore keep the *.plan files under ${goldens}.`]
       : []),
-    ...warnings,
+    ...installation.warnings,
   ];
+  const workflowFile = { [relativePath(dir, workflowPath(root, dir))]: workflowText(workflow) };
   return {
-    ...suite,
-    application,
-    files: { 'planlock.yaml': configText(suite.layout), ...suite.files, ...workflow },
+    found: [
+      ...(application ? [{ file: application.marker, what: application.tool }] : []),
+      ...(version ? [{ file: version.file, what: `PostgreSQL ${version.major}` }] : []),
+    ],
+    files: { 'planlock.yaml': configText(layout), ...suite.files, ...workflowFile },
+    steps: nextSteps(workflow, captures),
     notes,
   };
 }

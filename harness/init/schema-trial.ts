@@ -34,8 +34,8 @@ async function casesPlanned(config: Config, { cases }: Corpus): Promise<number> 
 
 /** A tool that only parses its schema may name one that is partial, or does not run. Then migrations can do better. */
 export async function withBetterSchema<Found extends Application>(application: Found, cwd: string): Promise<Found> {
-  const { tool, dialect, schema, migrations, queries, include, notes = [] } = application;
-  if (dialect !== 'postgres' || migrations === undefined || queries === undefined) return application;
+  const { tool, otherDatabase, schema, migrations, queries, include, notes = [] } = application;
+  if (otherDatabase !== undefined || migrations === undefined || queries === undefined) return application;
   const base = { ...emptyConfig({ cwd, env: {} }), engine: { name: 'postgres' }, queries, include } as const;
   const named = { ...base, schema: schemaFilesOf(schema, cwd) };
   const corpus = await loadCorpus(named);

@@ -2,13 +2,13 @@ import { dirname, join, resolve } from 'node:path';
 import picomatch from 'picomatch';
 import * as v from 'valibot';
 import { at, groupBy } from '../../src/base/collections.js';
-import type { Dialect } from '../../src/catalog/catalog.js';
 import { entryAt, filesUnder } from '../suite/files.js';
 import { displayPath, isInside, relativePath } from '../suite/paths.js';
 import { readSource } from '../suite/read-source.js';
 import { parseYaml } from '../suite/yaml/parse-yaml.js';
 import { validate } from '../suite/yaml/validate.js';
 import type { OwnFiles, Recognizer } from './application.js';
+import { otherDatabaseIn } from './databases.js';
 import { sqlFolderIn } from './own-files.js';
 import { foldersUp, nearestWith } from './repository.js';
 
@@ -16,8 +16,6 @@ const paths = v.nullish(v.union([v.string(), v.array(v.string())]), []);
 const packages = v.optional(v.array(v.object({ engine: v.optional(v.string()), schema: paths, queries: paths })), []);
 /** Version 1 has `packages`, and version 2 has `sql`. */
 const sqlcConfig = v.object({ packages, sql: packages });
-
-const DIALECTS: Readonly<Record<string, Dialect>> = { postgresql: 'postgres', mysql: 'mysql' };
 
 /** The files and folders that a path or glob names. */
 function matchesOf(pattern: string, folder: string, cwd: string): string[] {
@@ -67,11 +65,14 @@ export const sqlcApplication: Recognizer = (file, cwd) => {
   const config = validate(sqlcConfig, parseYaml(readSource(file, { cwd })), "sqlc's config");
   const expand = (patterns: readonly string[]): string[] => patterns.flatMap((one) => matchesOf(one, folder, cwd));
   const usable = [...config.packages, ...config.sql].flatMap(({ engine = 'postgresql', schema, queries }) => {
-    const dialect = DIALECTS[engine];
+    const otherDatabase = otherDatabaseIn(engine);
     const patterns = [queries].flat().filter((pattern) => expand([pattern]).length > 0);
-    return dialect && patterns.length > 0 ? [{ dialect, schema: expand([schema].flat()), patterns }] : [];
+    return patterns.length > 0 ? [{ otherDatabase, schema: expand([schema].flat()), patterns }] : [];
   });
-  const [chosen, ...others] = [...groupBy(usable, ({ schema }) => schema.join('\n')).values()]
+  const onPostgres = usable.filter(({ otherDatabase }) => otherDatabase === undefined);
+  const [chosen, ...others] = [
+    ...groupBy(onPostgres.length > 0 ? onPostgres : usable, ({ schema }) => schema.join('\n')).values(),
+  ]
     .map((group) => ({ ...at(group, 0), patterns: group.flatMap(({ patterns }) => patterns) }))
     .map((group) => ({ ...group, size: expand(group.patterns).length }))
     .sort((a, b) => b.size - a.size);
@@ -82,7 +83,7 @@ export const sqlcApplication: Recognizer = (file, cwd) => {
   );
   return {
     tool: 'sqlc',
-    dialect: chosen.dialect,
+    otherDatabase: chosen.otherDatabase,
     schema: chosen.schema,
     migrations: migrationsNear(chosen.schema, nearestWith('.git', folder) ?? folder),
     queryFiles: chosen.size,

@@ -15,6 +15,7 @@ test('the sample suite passes, and meets its own expectations of the opt-in rule
   expect((await suite.run('update', '--config', 'my suite')).exitCode).toBe(0);
   const { exitCode, cases } = await suite.json('check', '--config', 'my suite/planlock.yaml');
   expect([exitCode, cases.length]).toEqual([0, 12]);
+  expect(suite.read('my suite/planlock.yaml')).not.toContain('fail-on');
 });
 
 test('it overwrites nothing', async () => {
@@ -30,21 +31,21 @@ test.each<[string, Files, string[], object, string[]]>([
   [
     'a dump and queries that are named',
     { 'db/a: b.sql': dump('pg-dump.sql'), 'sql/q.sql': 'select times(id) from happy' },
-    ['--schema', 'db/a: b.sql', '--queries', 'sql'],
+    ['--schema', 'db/a: b.sql', '--queries', 'sql', '--engine', 'builtin'],
     { schema: 'db/a: b.sql', queries: 'sql', dialect: 'postgres' },
     [],
   ],
   [
     'a dump alone',
     { 'shop.sql': dump('mysql.sql') },
-    [],
+    ['--engine', 'builtin'],
     { schema: 'shop.sql', dialect: 'mysql' },
     ['queries/example.sql'],
   ],
   [
     'loose files',
     { 'dump.sql': dump('pg-dump.sql'), 'q.sql': 'select * from spent' },
-    [],
+    ['--engine', 'builtin'],
     { schema: 'dump.sql', queries: '.' },
     [],
   ],
@@ -73,7 +74,7 @@ test('the sample suite works on another engine', async () => {
 
 const MIGRATION = 'create table t (id int primary key);';
 const NAMED_QUERY = '-- name: Get :one\nselect id from t where id = $1;';
-const POSTGRES = { engine: 'postgres' };
+const POSTGRES = { engine: 'postgres', 'fail-on': 'harm' };
 
 test.each<[string, Files, object]>([
   [
@@ -103,18 +104,21 @@ test.each<[string, Files, object]>([
     { ...POSTGRES, schema: 's/a.sql', queries: '.', include: ['*/queries.sql'] },
   ],
   [
-    'sqlc on MySQL',
+    'sqlc in a hidden folder, on SQLite too',
     {
-      'sqlc.yaml': 'sql: [{ engine: mysql, schema: s.sql, queries: q.sql }]',
-      's.sql': MIGRATION,
-      'q.sql': NAMED_QUERY,
+      '.tools/sqlc.yaml': 'sql: [{ engine: sqlite, schema: ../o.sql, queries: ../q }, { schema: ../m, queries: ../q }]',
+      'm/1.sql': MIGRATION,
+      'q/t.sql': NAMED_QUERY,
     },
-    {
-      engine: expect.toSatisfy((engine) => (engine.name ?? engine) === 'builtin'),
-      dialect: 'mysql',
-      include: ['q.sql'],
-    },
+    { ...POSTGRES, schema: 'm', queries: 'q' },
   ],
+  ['Sqitch', { 'db/sqitch.plan': 't 2024 A', 'db/deploy/t.sql': MIGRATION }, { ...POSTGRES, schema: 'db/deploy' }],
+  [
+    'Flyway',
+    { 'app/src/main/resources/db/migration/postgresql/V1__t.sql': MIGRATION },
+    { ...POSTGRES, schema: 'app/src/main/resources/db/migration/postgresql' },
+  ],
+  ['a dump', { 'shop.sql': `-- PostgreSQL database dump\n${MIGRATION}`, 'queries/q.sql': 'table t' }, POSTGRES],
   [
     'pgTyped',
     {
@@ -139,7 +143,7 @@ test.each<[string, Files, object]>([
     {
       'drizzle.config.ts': 'export default { out: join(here, "m") }',
       'db/m/0000_a.sql': MIGRATION,
-      'db/m/meta/_journal.json': '{ "dialect": "postgresql" }',
+      'db/m/meta/_journal.json': '{ "dialect": "postgresql", "entries": [{ "tag": "0000_a" }] }',
     },
     { ...POSTGRES, schema: 'db/m', queries: 'queries' },
   ],
@@ -160,13 +164,69 @@ test.each<[string, Files, object]>([
   expect(parse(suite.read('planlock.yaml'))).toMatchObject(config);
 });
 
-test.each([
-  [{ 'db/schema.rb': '' }, 'SCHEMA_FORMAT=sql bin/rails db:schema:dump'],
-  [{ 'web/manage.py': 'DJANGO_SETTINGS_MODULE' }, '"$DATABASE_URL" > web/schema.sql'],
-])('where the schema is not SQL, as in %j, it says how to dump it and capture the queries', async (files, command) => {
-  const { stdout } = await scratchSuite(files).run('init');
-  expect(stdout).toContain(command);
-  expect(stdout).toContain('planlock capture');
+const stepsOf = (suite: ScratchSuite): { run?: string }[] => parse(suite.read(WORKFLOW)).jobs.planlock.steps;
+const commandsOf = (suite: ScratchSuite): string =>
+  stepsOf(suite)
+    .flatMap(({ run }) => run ?? [])
+    .join('\n');
+
+test.each<[Files, RegExp]>([
+  [
+    { 'db/schema.rb': '' },
+    /db:migrate\npg_dump .* > db\/schema.sql\n.*\n.* capture .*--prune -- bin\/rails test\n.* check /,
+  ],
+  [
+    { 'web/manage.py': 'DJANGO_SETTINGS_MODULE' },
+    /manage.py migrate\npg_dump[^]* capture --config \.\. .* -- python manage.py test/,
+  ],
+  [{ 'alembic.ini': '', 'uv.lock': '' }, /uv run alembic upgrade head\npg_dump[^]* -- uv run pytest/],
+  [
+    { 'package.json': '{ "dependencies": { "typeorm": "1" }, "scripts": { "migration:run": "x" } }' },
+    /npm run migration:run\npg_dump[^]* -- npm run test/,
+  ],
+])(
+  'where the migrations are code, as in %j, the workflow dumps the schema and captures the queries',
+  async (files, commands) => {
+    const suite = scratchSuite(files);
+    expect((await suite.run('init')).stdout).toMatch(/pg_dump .*\n.*planlock capture/);
+    expect(commandsOf(suite)).toMatch(commands);
+  },
+);
+
+test.each<[Files, number]>([
+  [{ 'compose.yaml': 'services:\n  db:\n    # image: postgres:13\n    image: postgis/postgis:16-3.4' }, 16],
+  [
+    { 'docker/docker-compose.dev.yml': 'url: pg://postgres:12@postgres:5432/a\nimage: pgvector/pgvector:0.8.0-pg17' },
+    17,
+  ],
+  [{ '.github/workflows/ci.yml': 'image: postgres:${TAG:-14}-alpine' }, 14],
+  [{ 'db/structure.sql': `-- Dumped from database version 15.4 (Debian)\n${MIGRATION}` }, 15],
+  [{ 'supabase/config.toml': '[db]\nmajor_version = 17' }, 17],
+])('it takes the version from %j, and the workflow installs it', async (files, version) => {
+  const suite = scratchSuite({ 'db/structure.sql': MIGRATION, ...files });
+  await suite.run('init');
+  expect(parse(suite.read('planlock.yaml')).engine).toEqual({ name: 'postgres', version });
+  expect(commandsOf(suite)).toContain(`install -y postgresql-${version}\n`);
+});
+
+test.each<[Files, string]>([
+  [{ 'sqlc.yaml': 'sql: [{ engine: sqlite, queries: q.sql }]', 'q.sql': NAMED_QUERY }, 'SQLite'],
+  [{ 'schema.prisma': 'datasource db {\n provider = "mysql"\n}' }, 'MySQL'],
+  [{ 'manage.py': `"DJANGO_SETTINGS_MODULE", "a.settings"`, 'a/settings.py': 'django.db.backends.sqlite3' }, 'SQLite'],
+  [{ 'shop.sql': dump('mysql.sql') }, 'MySQL'],
+  [{ 'migrations/1.sql': MIGRATION, 'go.mod': 'require github.com/go-sql-driver/mysql v1' }, 'MySQL'],
+])('it stops at another database: %#', async (files, database) => {
+  const suite = scratchSuite(files);
+  expect(await suite.run('init')).toMatchObject({ exitCode: 2, stderr: expect.stringContaining(`uses ${database}`) });
+  expect(suite.list('.')).toEqual(Object.keys(files).sort());
+});
+
+test('a repository that is no Node project installs the tarball outside itself', async () => {
+  const suite = scratchSuite({ 'go.mod': '', '.github/planlock-1.0.0.tgz': '' });
+  await suite.run('init');
+  expect(commandsOf(suite)).toMatch(
+    /^npm install --prefix \S+ \.\/\.github\/planlock-1\.0\.0\.tgz\n"\$RUNNER_TEMP\S+ check /,
+  );
 });
 
 const manifest = (specifier: string): string => JSON.stringify({ devDependencies: { planlock: specifier } });
@@ -177,7 +237,7 @@ function repository(files: Files): ScratchSuite {
   return suite;
 }
 
-test("each suite's workflow is at the root, and runs in the suite's folder", async () => {
+test("each suite's workflow is at the root, and names the suite's config", async () => {
   const suite = repository({
     'db/structure.sql': MIGRATION,
     'package.json': manifest('*'),
@@ -187,10 +247,13 @@ test("each suite's workflow is at the root, and runs in the suite's folder", asy
   await suite.run('init', 'more/plans');
   expect(parse(suite.read('plans/planlock.yaml')).schema).toBe('../db/structure.sql');
   expect(suite.list('.github/workflows')).toEqual(['planlock-more-plans.yml', 'planlock.yml']);
-  expect(parse(suite.read(WORKFLOW)).jobs.planlock.steps.slice(-3, -1)).toEqual([
-    { run: expect.stringContaining('pnpm install') },
-    { run: expect.stringContaining('planlock check --format github --also markdown='), 'working-directory': 'plans' },
-  ]);
+  expect(commandsOf(suite)).toMatch(/pnpm install[^]*pnpm exec planlock check --config plans --format github/);
+});
+
+test('Yarn 2 and later start planlock themselves', async () => {
+  const suite = repository({ 'package.json': manifest('*'), 'yarn.lock': '__metadata:\n"planlock@npm:*":' });
+  await suite.run('init');
+  expect(commandsOf(suite)).toMatch(/yarn install --immutable\n.*yarn run planlock check/);
 });
 
 test.each<[Files, string]>([

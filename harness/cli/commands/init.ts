@@ -1,8 +1,7 @@
 import { existsSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { InputError } from '../../../src/base/errors.js';
-import { descriptorOf } from '../../engines/descriptors.js';
-import { scaffoldFor, type Scaffold } from '../../init/scaffold.js';
+import { scaffoldFor } from '../../init/scaffold.js';
 import { writeAtomically } from '../../model/atomic-write.js';
 import { reasonOf } from '../../model/failure.js';
 import { configIn } from '../../suite/load-config.js';
@@ -10,11 +9,6 @@ import { displayPath } from '../../suite/paths.js';
 import { defineCommand } from '../command.js';
 import { choiceFlag, listFlag, textFlag } from '../flags.js';
 import { emit } from '../io.js';
-
-const CAPTURE_STEPS = [
-  'npm install --save-dev pg',
-  'npx planlock capture --url "$DATABASE_URL" -- YOUR TEST COMMAND   # save the queries that it sends',
-];
 
 /** Says what became of the file. */
 function create(path: string, text: string, shown: string): string {
@@ -25,19 +19,6 @@ function create(path: string, text: string, shown: string): string {
     throw new InputError(`cannot write ${shown}: ${reasonOf(error)}`);
   }
   return `wrote  ${shown}`;
-}
-
-function nextSteps({ layout, dumpCommand, lacksQueries }: Scaffold): string[] {
-  const { ownOptimizer, starter } = descriptorOf(layout.engine);
-  const canMakeData = ownOptimizer && layout.data === undefined && layout.schema.length > 0;
-  return [
-    ...(starter?.packages ?? []).map((name) => `npm install --save-dev ${name}`),
-    ...(dumpCommand ? [`${dumpCommand}   # the schema, as SQL`] : []),
-    ...(lacksQueries && layout.engine === 'postgres' ? CAPTURE_STEPS : []),
-    'npx planlock update   # write the goldens, then commit them',
-    'npx planlock check    # the gate',
-    ...(canMakeData ? ['npx planlock data     # optional: make data, so that evaluations are counted too'] : []),
-  ];
 }
 
 export const command = defineCommand({
@@ -65,10 +46,9 @@ export const command = defineCommand({
     const written = Object.entries(scaffold.files).map(([file, text]) =>
       create(join(dir, file), text, displayPath(join(dir, file), cwd)),
     );
-    const steps = nextSteps(scaffold).map((step) => `  ${step}`);
+    const steps = scaffold.steps.map((step) => `  ${step}`);
     const heading = dir === resolve(cwd) ? 'Next:' : `Next, in ${displayPath(dir, cwd)}:`;
-    const { application } = scaffold;
-    const found = application ? [`found  ${displayPath(application.marker, cwd)} (${application.tool})`] : [];
+    const found = scaffold.found.map(({ file, what }) => `found  ${displayPath(file, cwd)} (${what})`);
     emit(io, [...found, ...written, '', heading, ...steps, ...scaffold.notes.flatMap((note) => ['', note])].join('\n'));
     return 0;
   },
