@@ -21,6 +21,8 @@ export interface EngineDescriptor<Name extends EngineName = EngineName> {
   readonly inProcess?: boolean;
   /** Its rules and evaluator are planlock's. It counts whenever there is data, and is checked against PostgreSQL. */
   readonly ownOptimizer?: boolean;
+  /** Its plans can state the columns that each operator gives and reads, as the integrity checks need. */
+  readonly statesColumns?: boolean;
   /** Whether its plans depend on the suite's files alone, so that `--watch` may keep it open until one of those changes. */
   staysWarm?(settings: SettingsOf<Name>): boolean;
   /** The roles of its operators, and the units of its costs. Absent when those depend on the user's program. */

@@ -13,7 +13,9 @@ function checkCountedNames(engine: Engine, { expect, span }: Case): void {
   const unknown = Object.keys(expect.evaluations ?? {}).find((name) => !known.has(name));
   if (unknown === undefined) return;
   const message = `expect.evaluations: the ${engine.name} engine counts no function or operator "${unknown}".`;
-  throw new InputError(message + didYouMean(unknown, known), span);
+  const hint =
+    known.size === 0 ? ' It counts those that the schema declares, with "counts: true".' : didYouMean(unknown, known);
+  throw new InputError(message + hint, span);
 }
 
 /** Refuses expectations that no run could ever check, whichever variants this one has selected. */
@@ -80,20 +82,21 @@ function unmetCounts(
 ): string[] {
   const expected = expectedCounts(testCase, variant);
   if (expected.length === 0) return [];
-  if (evaluation?.counts?.work.evaluations === undefined) {
+  const cannotCheck = (reason: string): InputError =>
+    new InputError(`expect.evaluations cannot be checked: ${reason}`, testCase.span);
+  if (!evaluation?.counts) {
     const reason = planned.evaluate
-      ? `the ${engine.name} engine does not count evaluations`
-      : 'there is no data to run on';
-    throw new InputError(`expect.evaluations cannot be checked: ${reason}. Pass --no-eval to skip it.`, testCase.span);
+      ? `the ${engine.name} engine does not count evaluations without "counts: true"`
+      : (planned.whyNotRun ?? 'there is no data to run on');
+    throw cannotCheck(`${reason}. Pass --no-eval to skip it.`);
   }
   const counted = new Map(Object.entries(evaluation.counts.evaluations));
   return expected.flatMap(([name, count]) => {
     const actual = counted.get(name) ?? 0;
     const hint = counted.has(name) ? '' : didYouMean(name, counted.keys());
-    // Where the names could not be checked, a misspelled one would meet a count of 0.
-    if (count === 0 && !counted.has(name) && !engine.countedNames) {
-      const reason = `the ${engine.name} engine gave no count for "${name}", not even 0`;
-      throw new InputError(`expect.evaluations cannot be checked: ${reason}.${hint}`, testCase.span);
+    // A name that is misspelled, or a function that the engine inlines, would meet a count of 0.
+    if (!counted.has(name) && !engine.countedNames && !evaluation.watched?.includes(name)) {
+      throw cannotCheck(`the ${engine.name} engine gave no count for "${name}", not even 0.${hint}`);
     }
     if (actual === count) return [];
     return [

@@ -41,9 +41,36 @@ export interface Engine {
 export const defaultRulesOf = ({ rules }: Engine): Set<string> =>
   new Set(rules.filter(({ state }) => state !== 'opt-in').map(({ name }) => name));
 
+export interface StatedReference {
+  readonly id: string;
+  readonly name?: string;
+  readonly nullable?: boolean;
+}
+
+export interface StatedColumn extends StatedReference {
+  readonly name: string;
+  readonly type?: string;
+}
+
+/** A node with the columns that it gives and those that it reads, where the engine states them. No golden holds them. */
+export interface StatedNode extends PlanNode {
+  readonly output?: readonly StatedColumn[];
+  readonly references?: readonly StatedReference[];
+  readonly children: readonly StatedNode[];
+}
+
+export const withoutColumns = ({ operator, attributes, estimates, children }: StatedNode): PlanNode => ({
+  operator,
+  attributes,
+  ...(estimates && { estimates }),
+  children: children.map(withoutColumns),
+});
+
 /** One case, planned. Beyond the tree, everything is computed only when asked for. */
 export interface Planned {
   readonly tree: PlanNode;
+  /** Present when the plan or its trace states columns, so that they are checked without being asked for. */
+  readonly stated?: StatedNode;
   /** How often each rule changed the plan. Absent when the engine does not say. */
   readonly fired?: Readonly<Record<string, number>>;
   /** Milliseconds spent in each rule, whether or not it fired. */
@@ -97,6 +124,7 @@ export const traceOf = async (planned: Planned | undefined): Promise<Trace | und
 
 export interface Snapshot {
   tree(): PlanNode;
+  stated?(): StatedNode;
   readonly evaluate?: Planned['evaluate'];
 }
 
@@ -148,6 +176,8 @@ export interface Evaluation {
   readonly rows: readonly TextRow[];
   /** Absent when the engine cannot give them. */
   readonly counts?: Counts;
+  /** Functions whose calls would have been counted, for an engine that has no `countedNames`. */
+  readonly watched?: readonly string[];
   /** Absent when the engine cannot tell. */
   readonly latitude?: Latitude;
 }
@@ -160,8 +190,10 @@ export class EngineError extends PlanlockError {}
 export interface IntegrityFailure {
   readonly check: string;
   readonly message: string;
-  /** Absent, like `batch` and `before`, when the input plan was already invalid. */
+  /** Absent, like `batch` and `before`, when no rule is at fault. */
   readonly rule?: string;
+  /** The fault is in the plan that the engine gave, and in no step that it showed. Else it is in the input plan. */
+  readonly isFinal?: boolean;
   readonly batch?: string;
   readonly operator: string;
   readonly column?: string;
@@ -172,8 +204,9 @@ export interface IntegrityFailure {
 /** A plan failed an integrity check. The message names the check, rule, batch, operator and column. */
 export class InvalidPlanError extends PlanlockError {
   constructor(readonly failure: IntegrityFailure) {
-    const { check, rule, batch, operator, message } = failure;
-    const step = rule === undefined ? 'in the input plan' : `after rule ${rule} (batch ${batch})`;
+    const { check, rule, batch, operator, message, isFinal } = failure;
+    const step =
+      rule === undefined ? `in the ${isFinal ? 'final' : 'input'} plan` : `after rule ${rule} (batch ${batch})`;
     super(`integrity check "${check}" failed ${step}, at ${operator}: ${message}`);
   }
 }

@@ -3,7 +3,7 @@ import { at } from '../../../src/base/collections.js';
 import { InputError } from '../../../src/base/errors.js';
 import { normalizedSql } from '../../../src/sql/statements.js';
 import type { Case } from '../../model/case.js';
-import { EngineError, type Engine, type Evaluation } from '../../model/engine.js';
+import { EngineError, withoutColumns, type Engine, type Evaluation } from '../../model/engine.js';
 import type { Config } from '../../suite/config.js';
 import type { SettingsOf } from '../../suite/engine-settings.js';
 import { readSource } from '../../suite/read-source.js';
@@ -13,6 +13,8 @@ import { refuseCounts } from '../common/idle-settings.js';
 import { PlanMask } from '../common/plan-mask.js';
 import { openRedacted, redactorFor, settingsDigest, type Redact } from '../common/secrets.js';
 import { closingOnFailure, Supervised } from '../common/supervised.js';
+import { statedIn } from '../integrity/check-steps.js';
+import { statesColumns } from '../integrity/column-checks.js';
 import { askAbout, countsFrom, digestsOf, type AskAboutCase, type CaseBody } from './program-case.js';
 import { askedOnce, firingsIn, traceFrom } from './program-trace.js';
 import { Program } from './program.js';
@@ -95,9 +97,12 @@ async function open(config: Config, settings: SettingsOf<'command'>, redact: Red
         const { input, steps } = await askAboutCase('trace', traceReply);
         return traceFrom(input, steps, (step) => mask.tree(step));
       });
-      const fired = reply.fired ?? (greeting.traces ? firingsIn(await loadTrace()) : undefined);
+      const trace = greeting.traces && !reply.fired ? await loadTrace() : undefined;
+      const fired = reply.fired ?? (trace && firingsIn(trace));
+      const stated = mask.tree(plan);
       return {
-        tree: mask.tree(plan),
+        tree: withoutColumns(stated),
+        ...((statesColumns(stated) || (trace && statesColumns(statedIn(trace.input)))) && { stated }),
         // A rule that is listed with a count of 0 has not fired.
         ...(fired && { fired: Object.fromEntries(Object.entries(fired).filter(([, count]) => count > 0)) }),
         ...(times && { ruleTimes: times }),

@@ -4,6 +4,7 @@ import type { Snippet } from '../../../src/base/source.js';
 import type { Case } from '../../model/case.js';
 import type { Counts, InputDigests } from '../../model/engine.js';
 import { digestOf } from '../../suite/digest.js';
+import { withCalls } from '../common/counting.js';
 import { operatorRowsOf } from '../common/operator-rows.js';
 import { spanAtCharacter } from '../common/rewrite.js';
 import type { Supervised } from '../common/supervised.js';
@@ -48,7 +49,5 @@ export const digestsOf = ({ schema, data, objects, sizes }: InputDigests = {}): 
 });
 
 export function countsFrom({ evaluations, operators, ...work }: v.InferOutput<typeof countsSchema>): Counts {
-  const calls = Object.values(evaluations);
-  const total = calls.length === 0 ? {} : { evaluations: calls.reduce((sum, count) => sum + count) };
-  return { evaluations, work: { ...total, ...work }, ...operatorRowsOf(operators) };
+  return withCalls({ evaluations, work, ...operatorRowsOf(operators) }, evaluations);
 }

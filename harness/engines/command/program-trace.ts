@@ -1,5 +1,4 @@
-import type { PlanNode } from '../../../src/base/tree.js';
-import type { Trace, TraceStep } from '../../model/engine.js';
+import { withoutColumns, type Snapshot, type StatedNode, type Trace, type TraceStep } from '../../model/engine.js';
 
 /** One pass of a rule. It has no plan if the rule changed nothing. */
 interface Pass<Plan> {
@@ -9,7 +8,8 @@ interface Pass<Plan> {
 }
 
 /** `treeOf` is called only for the plans that someone looks at. */
-export function traceFrom<Plan>(input: Plan, passes: readonly Pass<Plan>[], treeOf: (plan: Plan) => PlanNode): Trace {
+export function traceFrom<Plan>(input: Plan, passes: readonly Pass<Plan>[], treeOf: (plan: Plan) => StatedNode): Trace {
+  const snapshot = (plan: Plan): Snapshot => ({ tree: () => withoutColumns(treeOf(plan)), stated: () => treeOf(plan) });
   const steps: TraceStep[] = [];
   let idle: string[] = [];
   for (const { rule, batch, plan } of passes) {
@@ -17,10 +17,10 @@ export function traceFrom<Plan>(input: Plan, passes: readonly Pass<Plan>[], tree
       idle.push(rule);
       continue;
     }
-    steps.push({ rule, batch, idleBefore: idle, tree: () => treeOf(plan) });
+    steps.push({ rule, batch, idleBefore: idle, ...snapshot(plan) });
     idle = [];
   }
-  return { input: { tree: () => treeOf(input) }, steps, idleAtEnd: idle };
+  return { input: snapshot(input), steps, idleAtEnd: idle };
 }
 
 export function firingsIn({ steps }: Trace): Record<string, number> {

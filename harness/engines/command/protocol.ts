@@ -1,6 +1,6 @@
 import * as v from 'valibot';
 import type { PlanlockError } from '../../../src/base/errors.js';
-import type { PlanNode } from '../../../src/base/tree.js';
+import type { StatedNode } from '../../model/engine.js';
 import type { Program } from './program.js';
 
 /** docs/engines/command.md describes this version. A reply may hold more than is read here. */
@@ -11,10 +11,15 @@ const amount = v.pipe(v.number(), v.finite(), v.minValue(0));
 const count = v.pipe(v.number(), v.safeInteger(), v.minValue(0));
 const scalar = v.pipe(v.union([v.string(), v.number(), v.boolean()]), v.transform(String));
 
-const planNode: v.GenericSchema<unknown, PlanNode> = v.object({
+const reference = v.object({ id: scalar, name: v.optional(v.string()), nullable: v.optional(v.boolean()) });
+const column = v.object({ ...reference.entries, name: v.string(), type: v.optional(v.string()) });
+
+const planNode: v.GenericSchema<unknown, StatedNode> = v.object({
   operator: name,
   attributes: v.optional(v.record(v.string(), v.union([scalar, v.array(scalar)])), {}),
   estimates: v.optional(v.object({ rows: v.optional(amount), cost: v.optional(amount) })),
+  output: v.optional(v.array(column)),
+  references: v.optional(v.array(reference)),
   children: v.optional(v.array(v.lazy(() => planNode)), []),
 });
 

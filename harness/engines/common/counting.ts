@@ -1,4 +1,5 @@
-import type { Evaluation, Planned } from '../../model/engine.js';
+import { sum } from '../../../src/base/collections.js';
+import type { Counts, Evaluation, Planned } from '../../model/engine.js';
 
 interface Running {
   /** Whether the config asks for counts. */
@@ -20,6 +21,12 @@ export const ONLY_PLANNED = {
   lock: 'a query that locks rows is only planned, never run',
   open: 'a parameter has no value, so the case is only planned',
 } as const;
+
+/** Adds the calls of each function. A case that names no counted function has no total. */
+export function withCalls(counts: Counts, evaluations: Counts['evaluations']): Counts {
+  const calls = Object.values(evaluations);
+  return calls.length === 0 ? counts : { ...counts, evaluations, work: { evaluations: sum(calls), ...counts.work } };
+}
 
 /** The part of `Planned` that is about running it. Counts that were asked for are never dropped in silence. */
 export function running({

@@ -99,6 +99,8 @@ async function copyInto(folder: string, file: string): Promise<string> {
 
 /** An instance of our own, since `disabled_optimizers` holds for all of its connections. */
 export class DuckdbDatabase implements Stoppable {
+  /** The declared function that each counter stands for. */
+  readonly counters = new Map<string, string>();
   private invalidated = false;
 
   private constructor(
@@ -155,6 +157,21 @@ export class DuckdbDatabase implements Stoppable {
   /** Appends to a temporary table whose columns are all text. */
   append(table: string, rows: readonly (readonly string[])[]): Promise<void> {
     return this.request('append', { table, rows });
+  }
+
+  /** Gives the name of a new function, which returns its argument and counts that as a call of `counts`. */
+  async addCounter(counts: string, type: string, volatile: boolean): Promise<string> {
+    let name = `counted_${counts.replace(/\W/g, '_')}`;
+    while (this.counters.has(name)) name += '_';
+    await this.request('addCounter', { name, counts, type, volatile });
+    this.counters.set(name, counts);
+    return name;
+  }
+
+  /** The calls since it was last asked, by function. */
+  async takeCalls(): Promise<Record<string, number>> {
+    if (this.counters.size === 0) return {};
+    return Object.fromEntries((await this.request<[string, number][]>('takeCalls', {})).sort());
   }
 
   stop(): Promise<void> {

@@ -28,7 +28,8 @@ const SCHEMA = `${NOTES_SCHEMA}
   create table many as select i::int as id, (i % 10)::int as kind from range(5000) r (i);
   create sequence counter;
   create view recent as select * from notes where day < current_date;
-  create function twice(x bigint) returns bigint language sql immutable return x * 2;`;
+  create function twice(x bigint) returns bigint language sql immutable return x * 2;
+  create function fickle(t text) returns text language sql return upper(t);`;
 
 describe.each([
   ['1.5', 'duckdb-1.5'],
@@ -118,6 +119,21 @@ describe.each([
     expect(await failureText(suite.plan('delete from notes where id = :id'))).toMatch(
       /^q\.sql:1:30: parameter :id has no value/,
     );
+  });
+
+  it.each([
+    ['select twice(i) + twice(i) from range(10) r(i)', [], { twice: 10 }],
+    ['select twice(i) + twice(i) from range(10) r(i)', ['common_subexpressions'], { twice: 20 }],
+    ['select case when i < 5 then twice(i) + twice(i) else 0 end from range(10) r(i)', [], { twice: 10 }],
+    ['select fickle(i::text) || fickle(i::text) from range(3000) r(i)', [], { fickle: 6000 }],
+    ['select i from range(10) r(i)', [], {}],
+  ])('counts the calls in %s without %j', async (sql, disable, evaluations) => {
+    expect((await (await suite.plan(sql, { disable })).evaluate!()).counts!.evaluations).toEqual(evaluations);
+  });
+
+  it('hands on what a counted function gives', async () => {
+    expect(await suite.rows("select fickle(t) from (values ('é'), (null)) v(t)")).toEqual([['É'], [null]]);
+    expect(await suite.text('select twice(id) from many')).toContain('counted_twice(');
   });
 
   it('loads and prints arrays and bytes, and takes a declared function', async () => {

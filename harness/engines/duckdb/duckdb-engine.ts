@@ -5,7 +5,7 @@ import { nodesOf, valuesOf } from '../../model/plan-tree/nodes.js';
 import type { Config } from '../../suite/config.js';
 import type { SettingsOf } from '../../suite/engine-settings.js';
 import { requireValues, statementOf } from '../common/case-sql.js';
-import { NO_DATA, ONLY_PLANNED, running } from '../common/counting.js';
+import { NO_DATA, ONLY_PLANNED, running, withCalls } from '../common/counting.js';
 import { refuseCounts, refuseSchemaAndData } from '../common/idle-settings.js';
 import { literalsIn, withOnlyLiterals } from '../common/row-values.js';
 import { openRedacted, redactorFor, settingsDigest, type Redact } from '../common/secrets.js';
@@ -78,10 +78,14 @@ async function open(config: Config, settings: SettingsOf<'duckdb'>, redact: Reda
     return { physical, tree: await duckdbTree({ physical, logical, folder: dirname(config.file), source }) };
   };
 
-  const evaluate = async (database: DuckdbDatabase, query: DuckdbQuery, counts?: boolean): Promise<Evaluation> => ({
-    ...(await runOnDuckdb(database, query)),
-    ...(counts && { counts: duckdbCounts(await profileCase(database, query), catalog.database) }),
-  });
+  const evaluate = async (database: DuckdbDatabase, query: DuckdbQuery, counts?: boolean): Promise<Evaluation> => {
+    const result = await runOnDuckdb(database, query);
+    if (!counts) return result;
+    await database.takeCalls();
+    const work = duckdbCounts(await profileCase(database, query), catalog.database);
+    return { ...result, counts: withCalls(work, await database.takeCalls()) };
+  };
+  const countedNames = await duckdb.use(async ({ counters }) => new Set(counters.values()));
 
   return {
     name: 'duckdb',
@@ -92,6 +96,7 @@ async function open(config: Config, settings: SettingsOf<'duckdb'>, redact: Reda
     defaultReview: [],
     essentialRules: JOIN_RULES,
     overlapsCases: true,
+    countedNames: () => countedNames,
     async plan(testCase, rules) {
       const disabled = catalog.rules.map(({ name }) => name).filter((name) => !rules.has(name));
       const statement = statementOf(testCase, 'duckdb', 'postgres');

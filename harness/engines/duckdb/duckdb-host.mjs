@@ -10,6 +10,8 @@ const [scratch] = process.argv.slice(2);
 let api, instance, connection;
 let unanswered = 0;
 let broken = false;
+/** By declared function. */
+let calls = new Map();
 
 async function load({ name }) {
   api = createRequire(import.meta.url)(name);
@@ -71,7 +73,26 @@ async function append({ table, rows }) {
   appender.closeSync();
 }
 
-const handlers = { load, open, run, select, query, append };
+/** Adds a function that returns its argument, and counts that as a call of `counts`. */
+async function addCounter({ name, counts, type, volatile }) {
+  const [returnType] = (await connection.run(`select cast(null as ${type})`)).columnTypes();
+  const mainFunction = (_, input, output) => {
+    calls.set(counts, (calls.get(counts) ?? 0) + input.rowCount);
+    const values = input.getColumnVector(0);
+    for (let row = 0; row < input.rowCount; row++) output.setItem(row, values.getItem(row));
+    output.flush();
+  };
+  const traits = { returnType, parameterTypes: [returnType], specialHandling: true, volatile };
+  connection.registerScalarFunction(api.DuckDBScalarFunction.create({ name, mainFunction, ...traits }));
+}
+
+async function takeCalls() {
+  const taken = [...calls];
+  calls = new Map();
+  return taken;
+}
+
+const handlers = { load, open, run, select, query, append, addCounter, takeCalls };
 
 async function answer(request) {
   const reply = await handlers[request.kind](request).then(

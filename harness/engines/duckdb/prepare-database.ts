@@ -6,7 +6,7 @@ import type { Config } from '../../suite/config.js';
 import type { SettingsOf } from '../../suite/engine-settings.js';
 import { readSource } from '../../suite/read-source.js';
 import { PINNED_DATE, PINNED_TIME, PINNED_TIMESTAMP } from '../common/clock.js';
-import { declaredFunction } from '../common/declared-function.js';
+import { declaredFunction, type DeclaredFunction } from '../common/declared-function.js';
 import { quoteName, quoteText } from '../common/quote.js';
 import type { TableFiles } from '../common/table-files.js';
 import { asReadOnlyAttach, swapForCopies } from './attach.js';
@@ -46,13 +46,23 @@ function withAdvice(error: PlanlockError): PlanlockError {
   return new InputError(`${error.message.replace(/[.!]?$/, '.')} ${advice}`, error.span);
 }
 
-async function applyStatement(database: DuckdbDatabase, statement: Snippet): Promise<void> {
+/** A macro is inlined, so only a function around its body can count its calls. */
+async function declare(database: DuckdbDatabase, declared: DeclaredFunction, counts: boolean): Promise<void> {
+  const { name, parameters, body, returns, isVolatile } = declared;
+  const label = name
+    .trim()
+    .replaceAll('"', '')
+    .toLowerCase()
+    .replace(/^main\./, '');
+  const counter = counts ? await database.addCounter(label, returns, isVolatile) : '';
+  await database.run(`create or replace macro ${name}(${parameters}) as ${counter}(cast(${body} as ${returns}))`);
+}
+
+async function applyStatement(database: DuckdbDatabase, statement: Snippet, counts: boolean): Promise<void> {
   const declared = declaredFunction(statement.text);
-  const macro =
-    declared &&
-    `create or replace macro ${declared.name}(${declared.parameters}) as cast(${declared.body} as ${declared.returns})`;
   const attach = asReadOnlyAttach(statement.text);
-  await database.run(macro ?? attach ?? statement.text).catch((error: unknown) => {
+  const applied = declared ? declare(database, declared, counts) : database.run(attach ?? statement.text);
+  await applied.catch((error: unknown) => {
     throw error instanceof DuckdbError ? withAdvice(error.locatedIn(statement)) : error;
   });
   if (attach && database.access === 'copy') await swapForCopies(database);
@@ -78,7 +88,7 @@ export async function prepareDatabase(
   await database.run(SEED_RANDOM);
   for (const path of settings.database === undefined ? config.schema : []) {
     for (const statement of splitStatements(readSource(path, config), 'postgres')) {
-      await applyStatement(database, statement);
+      await applyStatement(database, statement, settings.counts ?? false);
     }
   }
   if (data)

@@ -15,10 +15,12 @@ const placedRule = v.strictObject(
 );
 
 const hook = v.optional(v.function());
-const check = v.pipe(
+const nodeCheck = v.strictObject({ name, node: v.function() }, 'a check with `node` has a name and nothing else');
+const builtinCheck = v.pipe(
   v.strictObject({ name, expression: hook, reference: hook, operator: hook, query: hook }),
-  v.check((given) => Object.keys(given).length > 1, 'needs `expression`, `reference`, `operator` or `query`'),
+  v.check((given) => Object.keys(given).length > 1, 'needs `node`, `expression`, `reference`, `operator` or `query`'),
 );
+const check = v.lazy((entry) => (v.is(v.object({ node: v.unknown() }), entry) ? nodeCheck : builtinCheck));
 
 const pluginSchema = v.strictObject(
   {

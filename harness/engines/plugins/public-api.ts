@@ -1,8 +1,9 @@
 // The package's public names. Each one is a promise, so add one only for a need that users have.
 
-export { definePlugin, type PlacedRule, type Plugin } from './plugin.js';
+export { definePlugin, type NodeCheck, type PlacedRule, type Plugin } from './plugin.js';
 export { defineFunction } from '../../../src/catalog/define-function.js';
 export type { IntegrityCheck } from '../../../src/integrity/check.js';
+export type { StatedNode } from '../../model/engine.js';
 
 export { defineFinding, type FindingRule, type Harm } from '../../analysis/finding-rule.js';
 export { limitOf, type Limit } from '../../analysis/flow.js';

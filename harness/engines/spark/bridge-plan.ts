@@ -5,6 +5,8 @@ import { nodesOf } from '../../model/plan-tree/nodes.js';
 
 const texts = v.array(v.string());
 const places = v.optional(v.array(v.number()), []);
+/** Each is an id, a name, a type, and whether it is nullable. */
+const columns = v.optional(v.array(v.tuple([v.string(), v.string(), v.string(), v.boolean()])));
 
 const listedOperator = v.object({
   /** Its class. */
@@ -26,6 +28,9 @@ const listedOperator = v.object({
   estimate: v.optional(v.number()),
   /** Those that it produced, if it has run and Spark counts them. */
   rows: v.optional(v.number()),
+  /** The columns that it returns and those that it reads, if they were asked for. */
+  gives: columns,
+  takes: columns,
   children: places,
   subqueries: places,
   /** Other plans that it runs: a cached one, or the two parts of a recursion. */

@@ -103,6 +103,12 @@ function attributesOf(operator: Operator): Record<string, Attribute> {
 
 const SCRATCH = /file:[^,\]\n]*?\/planlock-engine-\w{6}\/(?:warehouse\/)?/g;
 
+export const childrenOf = ({ children, inner, subqueries }: Operator): Operator[] => [
+  ...children,
+  ...inner,
+  ...subqueries,
+];
+
 /** The plan as a golden holds it. Paths are relative to `folder`, or to the session's own warehouse. */
 export function fullTree(root: Operator, sql: string, folder: string): PlanNode {
   const prefix = decodeURI(pathToFileURL(`${folder}/`).pathname);
@@ -118,7 +124,7 @@ export function fullTree(root: Operator, sql: string, folder: string): PlanNode 
           typeof value === 'string' ? portable(value) : value.map(portable),
         ]),
       ),
-    childrenOf: ({ children, inner, subqueries }) => [...children, ...inner, ...subqueries],
+    childrenOf,
   });
   return sparkTree(tree, sql);
 }

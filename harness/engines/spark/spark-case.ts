@@ -14,7 +14,7 @@ import { askedOnce, traceFrom } from '../command/program-trace.js';
 import type { Program } from '../command/program.js';
 import { planReply, runReply } from '../command/protocol.js';
 import { filledStatementOf } from '../common/case-sql.js';
-import { NO_DATA, ONLY_PLANNED, running } from '../common/counting.js';
+import { NO_DATA, ONLY_PLANNED, running, withCalls } from '../common/counting.js';
 import type { PlanMask } from '../common/plan-mask.js';
 import type { Supervised } from '../common/supervised.js';
 import type { TableFiles } from '../common/table-files.js';
@@ -26,6 +26,7 @@ import { withPinnedClock } from './pin-clock.js';
 import type { SparkFacts } from './prepare-session.js';
 import { tryingNames, warningsOfQuotes } from './quoted-names.js';
 import { sparkCounts } from './spark-counts.js';
+import { statedTree } from './stated-tree.js';
 
 /** What all the cases of a run share. */
 export interface SparkSession extends SparkFacts {
@@ -36,6 +37,10 @@ export interface SparkSession extends SparkFacts {
   readonly data?: TableFiles;
   readonly mask: PlanMask;
 }
+
+/** A schema of functions alone needs no rows. */
+export const obstacleIn = ({ data, tables = [] }: SparkSession): string | undefined =>
+  !data && tables.length > 0 ? NO_DATA : undefined;
 
 const { fired, times, inputs } = planReply.entries;
 const sparkPlanReply = v.object({ ...bridgePlan.entries, fired, times, inputs, quotesNames: v.boolean() });
@@ -50,6 +55,7 @@ const sparkRunReply = v.object({
   types: v.array(v.string()),
   rows: v.array(v.array(nestedText)),
   ran: v.optional(bridgePlan),
+  calls: v.optional(v.record(v.string(), v.number()), {}),
 });
 
 async function evaluate(askAboutCase: AskAboutCase, counted: boolean): Promise<Evaluation> {
@@ -58,14 +64,21 @@ async function evaluate(askAboutCase: AskAboutCase, counted: boolean): Promise<E
   return {
     columns: reply.columns,
     rows: reply.rows.map((row) => types.map((type, column) => asPostgresText(row[column] ?? null, type))),
-    ...(reply.ran && { counts: sparkCounts(rootOf(reply.ran)) }),
+    ...(reply.ran && { counts: withCalls(sparkCounts(rootOf(reply.ran)), reply.calls) }),
   };
 }
 
-async function loadTrace(askAboutCase: AskAboutCase, treeOf: (root: Operator) => PlanNode): Promise<Trace> {
-  const reply = await askAboutCase('trace', sparkTraceReply);
+async function loadTrace(
+  askAboutCase: AskAboutCase,
+  treeOf: (root: Operator) => PlanNode,
+  columns: boolean,
+): Promise<Trace> {
+  const reply = await askAboutCase('trace', sparkTraceReply, { columns });
   const operators = operatorsIn(reply);
-  return traceFrom(reply.root, reply.steps, (place) => treeOf(at(operators, place)));
+  return traceFrom(reply.root, reply.steps, (place) => {
+    const root = at(operators, place);
+    return statedTree(treeOf(root), root);
+  });
 }
 
 /** Spark tracks its rules, but not its settings. One has fired if the plan is another without it. */
@@ -105,6 +118,7 @@ async function planStatement(
   const askWith = (on: ReadonlySet<string>): AskAboutCase =>
     loadingTables(askAbout(bridge, testCase, { sql, writes }, on), bridge, data);
   const treeOf = (root: Operator): PlanNode => mask.tree(fullTree(root, sql.text, dirname(config.file)));
+  const mayBeChecked = config.states(['validation']) || config.plugins.length > 0;
   const reply = await askWith(rules)('plan', sparkPlanReply);
   const tree = treeOf(rootOf(reply));
 
@@ -124,14 +138,14 @@ async function planStatement(
     tree,
     fired: { ...reply.fired, ...switched },
     ruleTimes: reply.times,
-    loadTrace: askedOnce(() => loadTrace(askWith(rules), treeOf)),
+    loadTrace: askedOnce(() => loadTrace(askWith(rules), treeOf, mayBeChecked)),
     inputs: async () => ({
       ...digestsOf({ ...reply.inputs, sizes: Object.fromEntries(sizes) }),
       settings: session.settingsDigest,
     }),
     ...running({
       counts: settings.counts,
-      obstacle: session.ownsCatalog && !data && config.schema.length > 0 ? NO_DATA : undefined,
+      obstacle: obstacleIn(session),
       whyNotRun: writes ? ONLY_PLANNED.write : undefined,
       warnings: [
         ...(reply.quotesNames ? [] : warningsOfQuotes(sql, mayBeName)),

@@ -13,6 +13,13 @@ const SCHEMA = `${NOTES_SCHEMA}
   create table lists (id int, items array<string>, bytes binary);
   create view recent as select * from notes where day < current_date;
   create function twice(x bigint) returns bigint language sql immutable return x * 2;
+  create function native(s string, n int default 2) returns string return nullif(repeat(upper(s), n), 'XX');
+  create temporary function half(d decimal(5, 1)) returns decimal(6, 2) return d / 2;
+  create function fickle() returns int language sql return 7;
+  create function noisy(x int) returns double return x + rand();
+  create function tagged(x int) returns bigint return (select count(*) from tags where id = x);
+  create view doubled as select twice(id) as n from range(3);
+  create view fresh as select * from notes where day < 'today';
   create table events (id int, detail struct<kind: string, payload: string>, day int) partitioned by (day);
   create table broken (id int);
   create temporary view remote using jdbc options (
@@ -39,7 +46,8 @@ describe.skipIf(!python)('Spark', () => {
       'spark.sql.sources.useV1SourceList': 'parquet',
     },
   };
-  const suite = sharedSuite(() => ({ engine, dialect: 'spark', data: 'data' }), {
+  const validation = { accept: [{ check: 'nullability', rule: 'RewriteCorrelatedScalarSubquery' }] };
+  const suite = sharedSuite(() => ({ engine, dialect: 'spark', data: 'data', validation }), {
     'schema.sql': SCHEMA,
     ...NOTES_DATA,
     'data/broken.csv': 'id\nnone\n',
@@ -143,6 +151,37 @@ describe.skipIf(!python)('Spark', () => {
       expect.stringContaining('its golden guards nothing'),
     ]);
     expect((await suite.plan('select id from tags where tag = "red"')).warnings).toEqual([]);
+  });
+
+  it.each([
+    ['select twice(id) + default.TWICE(id) from range(2)', [['0'], ['4']], { twice: 2 }],
+    ['select n from doubled where n < 0', [], { twice: 3 }],
+    ['select twice(id) from range(2) where false', [], { twice: 0 }],
+    ["select native('a'), native(n => 3, s => 'b'), native('x')", [['AA', 'BBB', null]], { native: 3 }],
+    ['select half(3), half(null)', [['1.50', null]], { half: 2 }],
+    ['select fickle() + fickle()', [['14']], { fickle: 2 }],
+    ['select noisy(1) >= 1', [['t']], { noisy: 1 }],
+    ['select tagged(-1)', [['0']], {}],
+  ])('counts the calls in %s', async (sql, rows, evaluations) => {
+    const ran = await (await suite.plan(sql)).evaluate!();
+    expect([ran.rows, ran.counts!.evaluations]).toEqual([rows, evaluations]);
+  });
+
+  it('does not claim to count a function that reads a table', () => {
+    expect([...suite.engine.countedNames!()].sort()).toEqual(['fickle', 'half', 'native', 'noisy', 'twice']);
+  });
+
+  it.each([
+    ['select id from tags where tag in (current_user(), session_user)', "'planlock'"],
+    ["select id from notes where day < timestamp 'now'", '2025-01-01'],
+    ["select id from notes where day = date ' Yesterday'", '2024-12-31'],
+    ["select id from tags where id in (select id from notes where day = 'tomorrow')", '2025-01-02'],
+    ["select to_date('today') as d", '2025-01-01'],
+    ['select id from fresh', '2025-01-01'],
+    ["insert into tags select id, 'x' from notes where day = cast('now' as date)", '2025-01-01'],
+    ["select id from tags where tag = 'now'", "'now'"],
+  ])('plans %s alike on any day and for any account', async (sql, literal) => {
+    expect(await suite.text(sql)).toContain(literal);
   });
 
   it('counts what is costly', async () => {

@@ -4,14 +4,13 @@ import type { Engine } from '../../model/engine.js';
 import type { Config } from '../../suite/config.js';
 import type { SettingsOf } from '../../suite/engine-settings.js';
 import { Program, type Launch } from '../command/program.js';
-import { NO_DATA } from '../common/counting.js';
 import { refuseCounts, refuseSchemaAndData } from '../common/idle-settings.js';
 import { PlanMask } from '../common/plan-mask.js';
 import { openRedacted, redactorFor, settingsDigest, type Redact } from '../common/secrets.js';
 import { closingOnFailure, Supervised } from '../common/supervised.js';
 import { tableFilesOf } from '../common/table-files.js';
 import { prepareSession } from './prepare-session.js';
-import { planCase, type SparkSession } from './spark-case.js';
+import { obstacleIn, planCase, type SparkSession } from './spark-case.js';
 import { notesOnUnknownSettings } from './unknown-settings.js';
 
 /** Without these, tables that WHERE joins are multiplied. */
@@ -29,8 +28,9 @@ function launchOf(config: Config, { python }: SettingsOf<'spark'>, redact: Redac
   };
 }
 
-function notesOnIgnoredKeys({ config, settings, ownsCatalog, data }: SparkSession): string[] {
-  refuseCounts(config, settings.counts, ownsCatalog && !data && config.schema.length > 0 ? NO_DATA : undefined);
+function notesOnIgnoredKeys(session: SparkSession): string[] {
+  const { config, settings, ownsCatalog } = session;
+  refuseCounts(config, settings.counts, obstacleIn(session));
   const why =
     'never reaches a cluster, catalog or warehouse of yours, which is planned as it is. Remove it, or plan on a local Spark.';
   return ownsCatalog ? [] : refuseSchemaAndData(config, why);
@@ -64,6 +64,7 @@ async function open(config: Config, settings: SettingsOf<'spark'>, redact: Redac
     ],
     defaultReview: [],
     essentialRules: JOIN_RULES,
+    countedNames: () => session.countedFunctions,
     plan: (testCase, rules) => planCase(session, testCase, rules),
     close: () => bridge.close(),
   };

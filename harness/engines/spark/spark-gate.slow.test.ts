@@ -1,10 +1,10 @@
-import { readdirSync } from 'node:fs';
+import { readdirSync, readFileSync } from 'node:fs';
 import { describe, expect, it, onTestFinished, vi } from 'vitest';
 import type { ImpactReport } from '../../impact/impact-report.js';
 import { scratchSuite } from '../../testing/scratch-suite.js';
 import { docExample } from '../testing/doc-example.js';
 import { failureText, OpenSuite, openSuite, suiteFiles } from '../testing/open-suite.js';
-import { buildExtension, python, startCluster } from './testing/spark-home.js';
+import { buildExtension, compileExtension, python, startCluster } from './testing/spark-home.js';
 
 const SLOW = { timeout: 600_000 };
 
@@ -36,6 +36,20 @@ describe.skipIf(!python)('the gate on Spark', () => {
       ['sorted', undefined],
       ['two-keys', 'SkipSort'],
     ]);
+  });
+
+  it('counts calls and catches a stale declaration, as its page says', SLOW, async () => {
+    const suite = scratchSuite(docExample('engines/spark-changes.md'));
+    suite.edit('planlock.yaml', (config) => config.replace('name: spark', `$&\n  python: ${JSON.stringify(python)}`));
+    compileExtension(suite);
+    const { cases } = await suite.json('update');
+    expect(cases.map(({ id, variant, status }) => `${id} ${variant} ${status}`).sort()).toEqual([
+      ...['always off', 'always on', 'in-a-branch off', 'in-a-branch on'].map((name) => `calls/${name} written`),
+      ...['pairs off invalid', 'pairs on invalid'],
+    ]);
+    expect(suite.read('golden/spark/calls/always.off.plan')).toContain('udf: 20');
+    const page = readFileSync(new URL('../../../docs/engines/spark-changes.md', import.meta.url), 'utf8');
+    expect(page).toContain(`\n${cases.at(-1)!.message}\n`);
   });
 
   it('plans and runs on a standalone cluster, and leaves nothing in the folder', SLOW, async () => {

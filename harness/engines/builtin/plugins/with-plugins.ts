@@ -13,7 +13,7 @@ function extend(toolkit: Toolkit, plugin: LoadedPlugin, placer: RulePlacer): Too
       toolkit.batches,
     ),
     functions: extendRegistry(toolkit.functions, functions),
-    checks: [...toolkit.checks, ...checks.map(guardedCheck)],
+    checks: [...toolkit.checks, ...checks.flatMap((check) => ('node' in check ? [] : guardedCheck(check)))],
   };
 }
 

@@ -1,5 +1,8 @@
 import com.fasterxml.jackson.databind.ObjectMapper;
 import java.util.*;
+import org.apache.spark.sql.catalyst.expressions.Attribute;
+import org.apache.spark.sql.catalyst.expressions.AttributeReference;
+import org.apache.spark.sql.catalyst.expressions.AttributeSet;
 import org.apache.spark.sql.catalyst.plans.QueryPlan;
 import org.apache.spark.sql.execution.SparkPlan;
 import org.apache.spark.sql.execution.datasources.HadoopFsRelation;
@@ -18,7 +21,7 @@ public class PlanReader {
   private final Map places = new LinkedHashMap();
   private final Set extras;
 
-  /** Any of `estimates` and `rows`, with spaces between them. */
+  /** Any of `estimates`, `rows` and `columns`, with spaces between them. */
   public PlanReader(String extras) {
     this.extras = new HashSet(Arrays.asList(extras.split(" ")));
   }
@@ -42,6 +45,7 @@ public class PlanReader {
     if (kind.equals("CTERelationRef")) operator.put("reads", Scala.get(node, "cteId"));
     else if (kind.startsWith("Reused")) operator.put("reads", Scala.get(Scala.get(node, "child"), "id"));
     else describe(node, operator);
+    if (extras.contains("columns")) addColumns((QueryPlan) node, operator);
     if (!places.containsKey(operator)) places.put(operator, Integer.valueOf(places.size()));
     return (Integer) places.get(operator);
   }
@@ -123,6 +127,28 @@ public class PlanReader {
     }
     for (Object entry : entries) metadata.put(Scala.get(entry, "_1"), Scala.get(entry, "_2"));
     return metadata;
+  }
+
+  private static void addColumns(QueryPlan node, Map operator) throws Throwable {
+    List gives = new ArrayList();
+    for (Object column : Scala.list(node, "output")) gives.add(columnOf((Attribute) column));
+    Set takes = new LinkedHashSet();
+    for (Object expression : Scala.list(node, "expressions")) addReferences(expression, node.references(), takes);
+    operator.put("gives", gives);
+    operator.put("takes", takes);
+  }
+
+  /** `fromInputs` lacks the columns that the operator itself makes, and those of its subqueries. */
+  private static void addReferences(Object expression, AttributeSet fromInputs, Set found) throws Throwable {
+    if (expression instanceof AttributeReference && fromInputs.contains((Attribute) expression)) {
+      found.add(columnOf((Attribute) expression));
+    }
+    for (Object child : Scala.list(expression, "children")) addReferences(child, fromInputs, found);
+  }
+
+  private static List columnOf(Attribute column) {
+    String id = String.valueOf(column.exprId().id());
+    return Arrays.asList(new Object[] {id, column.name(), column.dataType().catalogString(), Boolean.valueOf(column.nullable())});
   }
 
   private void addExtras(Object node, String table, Map operator) throws Throwable {

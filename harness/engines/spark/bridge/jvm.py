@@ -4,7 +4,7 @@ from pathlib import Path
 
 SEPARATOR = "\x1f\x1e"
 # Each may use those before it.
-JAVA_CLASSES = ["Scala", "Printer", "PlanReader", "Counters", "Tracer"]
+JAVA_CLASSES = ["Scala", "Printer", "PlanReader", "Counters", "Tracer", "ClockPinner"]
 
 
 def items(sequence):
@@ -39,12 +39,26 @@ class JavaClasses:
 
     def __init__(self, spark):
         self.gateway = spark.sparkContext._gateway
+        self.jvm = spark._jvm
         self.loader = spark._jsparkSession.getClass().getClassLoader()
         for name in JAVA_CLASSES:
-            compiler = spark._jvm.org.codehaus.janino.SimpleCompiler()
-            compiler.setParentClassLoader(self.loader)
-            compiler.cook(Path(__file__).with_name(f"{name}.java").read_text(encoding="utf-8"))
-            self.loader = compiler.getClassLoader()
+            self.add(name)
+
+    def add(self, name):
+        self.loader = self._compiled(name).getClassLoader()
+
+    def add_to_spark(self, name, neighbour):
+        """Defines a class in the package and the loader of one of Spark's, where a task can find it."""
+        handles = self.jvm.java.lang.invoke.MethodHandles
+        lookup = handles.privateLookupIn(self.loader.loadClass(neighbour), handles.lookup())
+        for code in self._compiled(name).getBytecodes().values():
+            lookup.defineClass(code)
+
+    def _compiled(self, name):
+        compiler = self.jvm.org.codehaus.janino.SimpleCompiler()
+        compiler.setParentClassLoader(self.loader)
+        compiler.cook(Path(__file__).with_name(f"{name}.java").read_text(encoding="utf-8"))
+        return compiler
 
     def new(self, name, *arguments):
         array = self.gateway.new_array(self.gateway.jvm.java.lang.Object, len(arguments))

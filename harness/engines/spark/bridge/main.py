@@ -1,4 +1,4 @@
-"""Serves Spark's optimizer over planlock's command protocol, with three more requests to set up its tables."""
+"""Serves Spark's optimizer over planlock's command protocol, with more requests to set up its tables and functions."""
 
 import json
 import os

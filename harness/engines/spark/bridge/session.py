@@ -3,6 +3,7 @@
 import json
 import os
 
+from functions import CountedFunctions
 from jvm import JavaClasses, known_settings
 from launch import is_local, launch, version_of
 from pyspark.sql import DataFrame
@@ -22,6 +23,10 @@ class Session:
         self.has_estimates = self.spark.conf.get("spark.sql.cbo.enabled") == "true"
         self.counters = self.java.new("Counters")
         self.counters.setNextId(settings["setupIds"])
+        self.clock = self.java.new("ClockPinner", self.spark._jvm.java.util.HashMap(settings["dates"]))
+        self.functions = None
+        # Only what current_user() gives. A cluster still sees the real account.
+        self.spark._jvm.org.apache.spark.sql.catalyst.CurrentUserContext.CURRENT_USER().set(settings["user"])
 
     def start(self, _request):
         return {
@@ -36,6 +41,10 @@ class Session:
         self.counters.pinSeeds(self.state.analyzer())
         self.spark.sql(request["sql"])
         return {}
+
+    def count(self, request):
+        self.functions = self.functions or CountedFunctions(self.spark, self.java)
+        return {"name": self.functions.count(request["sql"], request["volatile"])}
 
     def tables(self, request):
         return {"tables": self.catalog.list(request["hasData"])}
@@ -59,7 +68,7 @@ class Session:
     def trace(self, request):
         execution = self._analyze(request)
         self.catalog.read_by(execution.analyzed())
-        plan, reader = execution.withCachedData().clone(), self.java.new("PlanReader", "")
+        plan, reader = execution.withCachedData().clone(), self.java.new("PlanReader", "columns" if request["columns"] else "")
         root = reader.read(plan)
         steps = json.loads(self.java.new("Tracer", self.state.optimizer(), reader).trace(plan))
         steps = [{**step, "rule": self.rules.names.get(step["rule"], step["rule"])} for step in steps]
@@ -74,6 +83,7 @@ class Session:
             # The query itself runs, since a projection on top of it can change its plan.
             rows = self.spark._jsparkSession.createDataFrame(query._jdf.collectAsList(), query._jdf.schema())
             reply["ran"] = self._read(execution.executedPlan(), "rows")
+            reply["calls"] = self.functions.calls_so_far() if self.functions else {}
             query = DataFrame(rows, self.spark)
         fields = query.schema.fields
         numbered = query.toDF(*(f"c{index}" for index in range(len(fields))))
@@ -117,12 +127,19 @@ class Session:
         # Some rules order expressions by a hash of their ids, so each case starts from the same one.
         self.counters.setNextId(self.settings["caseIds"])
         self.counters.pinSeeds(self.state.analyzer())
+        if self.functions:
+            self.functions.forget_calls()
 
     def _query(self, request):
         # spark.sql() runs a command at once. This parser takes nothing but a query.
         self.state.sqlParser().parseQuery(request["sql"])
         self._begin(request)
-        return self.spark.sql(request["sql"])
+        query = self.spark.sql(request["sql"])
+        pinned = self.clock.pinned(query._jdf.queryExecution().analyzed())
+        if pinned is None:
+            return query
+        dataset = getattr(self.spark._jvm, query._jdf.getClass().getName())
+        return DataFrame(dataset.ofRows(self.spark._jsparkSession, pinned), self.spark)
 
     def _analyze(self, request):
         if not request["writes"]:
@@ -130,4 +147,6 @@ class Session:
         self._begin(request)
         # As EXPLAIN does it: in this mode no command is run.
         never = self.spark._jvm.org.apache.spark.sql.execution.CommandExecutionMode.SKIP()
-        return self.state.executePlan(self.state.sqlParser().parsePlan(request["sql"]), never)
+        execution = self.state.executePlan(self.state.sqlParser().parsePlan(request["sql"]), never)
+        pinned = self.clock.pinned(execution.analyzed())
+        return execution if pinned is None else self.state.executePlan(pinned, never)

@@ -34,6 +34,13 @@ export function buildExtension(suite: ScratchSuite, skips: string): void {
           }
         }
       }`,
+  });
+  compileExtension(suite);
+}
+
+/** Builds `extension.jar` from the suite's `Extension.java`. */
+export function compileExtension(suite: ScratchSuite): void {
+  suite.write({
     // Spark comes with a Java compiler, and a JRE with none.
     'Build.py': `
 import glob, os, subprocess, sys, zipfile
