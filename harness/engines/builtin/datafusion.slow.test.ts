@@ -2,13 +2,13 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { InputError } from '../../../src/base/errors.js';
+import { binaryPlanAsJson } from '../../../src/substrait/binary/decode.js';
 import { loadConfig } from '../../suite/load-config.js';
 import { loadCorpus } from '../../suite/load-corpus.js';
 import { DATAFUSION, inDataFusion } from '../../testing/datafusion.js';
-import { scratchSuite } from '../../testing/scratch-suite.js';
 import { caseOf } from '../testing/open-suite.js';
 import { loadSuiteCatalog, openBuiltin } from './builtin-engine.js';
-import { decode, encode } from './testing/substrait-wire.js';
+import { encode } from './testing/substrait-wire.js';
 
 const CORPUS = join(import.meta.dirname, '../../../planlock.yaml');
 const PROBES = join(import.meta.dirname, 'fixtures/datafusion/planlock.yaml');
@@ -72,7 +72,7 @@ describe.skipIf(!DATAFUSION)('DataFusion', () => {
     let imported = 0;
     for (const [index, { plan, rows }] of produced.entries()) {
       if (!plan) continue;
-      const source = { path: 'plan.json', text: JSON.stringify(decode(Buffer.from(plan, 'base64'))) };
+      const source = { path: 'plan.json', text: binaryPlanAsJson(Buffer.from(plan, 'base64')) };
       const ours = await rowsOf({ ...caseOf(''), input: { kind: 'substrait', source } }).catch((error) => error);
       if (ours instanceof InputError) continue;
       expect(sameRows(ours, rows), cases[index].id).toBe(true);
@@ -80,13 +80,4 @@ describe.skipIf(!DATAFUSION)('DataFusion', () => {
     }
     expect(imported).toBeGreaterThanOrEqual(least);
   });
-});
-
-test('a binary plan is named as one, whatever its extension', async () => {
-  const plan = encode({ version: { minorNumber: 101 }, relations: [{ root: { names: ['a'] } }] });
-  const suite = scratchSuite({ 'planlock.yaml': '', 'queries/a.json': plan, 'queries/b.substrait': plan });
-  const { exitCode, stdout, stderr } = await suite.run('check');
-  expect(exitCode).toBe(2);
-  expect(stdout).toMatch(/a\.json is a Substrait plan in protobuf's binary form/);
-  expect(stderr).toMatch(/b\.substrait is a Substrait plan in protobuf's binary form/);
 });

@@ -1,4 +1,4 @@
-// Substrait's JSON form to and from protobuf's binary one, which is all that DataFusion reads and writes.
+// Substrait's JSON form as protobuf's binary one, which is all that DataFusion reads.
 import { readFileSync } from 'node:fs';
 
 const ENTRIES = new Map(
@@ -9,7 +9,7 @@ const ENTRIES = new Map(
       owner,
       entries.map((entry) => {
         const [name, number, type] = entry.split(/[=:]/);
-        return { name, number: Number(number), isList: type?.startsWith('*'), type: type?.replace('*', '') };
+        return { name, number: Number(number), type: type?.replace('*', '') };
       }),
     ]),
 );
@@ -18,7 +18,7 @@ const isEnum = (type) => ENTRIES.has(type) && !ENTRIES.get(type)[0].type;
 const isMessage = (type) => /^[A-Z]/.test(type) && !isEnum(type);
 
 function entryOf(type, key) {
-  const entry = ENTRIES.get(type)?.find(({ name, number }) => key === name || key === number);
+  const entry = ENTRIES.get(type)?.find(({ name }) => key === name);
   if (!entry) throw new Error(`substrait-fields.txt lacks ${key} of ${type}`);
   return entry;
 }
@@ -47,35 +47,4 @@ export function encode(message, type = 'Plan') {
       [value].flat().flatMap((item) => encodeValue(item, entryOf(type, key))),
     ),
   );
-}
-
-function numberAs(type, number) {
-  if (type === 'bool') return number > 0;
-  return type.endsWith('64') ? String(BigInt.asIntN(64, number)) : Number(BigInt.asIntN(32, number));
-}
-
-export function decode(bytes, owner = 'Plan') {
-  let offset = 0;
-  const take = (length) => bytes.subarray(offset, (offset += Number(length)));
-  const next = () => {
-    const byte = BigInt(bytes[offset++]);
-    return byte < 128 ? byte : (byte & 127n) + (next() << 7n);
-  };
-  const read = (wireType, type) => {
-    if (wireType === 0) return [numberAs(type, next())];
-    if (wireType !== 2) return [wireType === 1 ? take(8).readDoubleLE() : take(4).readFloatLE()];
-    if (isMessage(type)) return [decode(take(next()), type)];
-    if (type === 'string' || type === 'bytes') return [take(next()).toString(type === 'bytes' ? 'base64' : 'utf8')];
-    const packed = [];
-    for (const end = Number(next()) + offset; offset < end;) packed.push(numberAs(type, next()));
-    return packed;
-  };
-  const message = {};
-  while (offset < bytes.length) {
-    const tag = Number(next());
-    const { name, type, isList } = entryOf(owner, tag >> 3);
-    const values = read(tag & 7, type);
-    message[name] = isList ? [...(message[name] ?? []), ...values] : values[0];
-  }
-  return message;
 }
