@@ -28,26 +28,26 @@ export function print(part: Part): string {
 }
 
 /** Outer ones first. */
-function fragmentsIn(root: Fragment): Set<Fragment> {
+export function fragmentsIn(root: Fragment): Set<Fragment> {
   const found = new Set([root]);
   for (const { parts } of found) for (const part of parts) if (typeof part !== 'string') found.add(part);
   return found;
 }
 
-function replaced(root: Fragment, old: Fragment, replacement: Fragment): Fragment {
+export function replaced(root: Fragment, old: Fragment, replacement: Fragment): Fragment {
   const copies = new Map([[old, replacement]]);
   const copy = (fragment: Fragment): Fragment => {
-    const made = copies.get(fragment) ?? {
-      ...fragment,
-      parts: fragment.parts.map((part) => (typeof part === 'string' ? part : copy(part))),
-    };
+    const known = copies.get(fragment);
+    if (known) return known;
+    const parts = fragment.parts.map((part) => (typeof part === 'string' ? part : copy(part)));
+    const made = parts.every((part, index) => part === fragment.parts[index]) ? fragment : { ...fragment, parts };
     copies.set(fragment, made);
     return made;
   };
   return copy(root);
 }
 
-function* replacementsFor(fragment: Fragment): Iterable<Fragment> {
+export function* replacementsFor(fragment: Fragment): Iterable<Fragment> {
   const { parts, role, simplest, separator } = fragment;
   if (simplest !== undefined) yield { parts: [simplest], role };
   if (separator !== undefined && parts.length > 1) {

@@ -112,7 +112,6 @@ describe('planlock fuzz', { timeout: 240_000 }, () => {
 
   it.each([
     ['a schema with no table to query', 'create table t (x jsonb);', [], 'fuzz needs a table'],
-    ['another engine', SHOP_SCHEMA, ['--engine', 'duckdb'], 'Pass --engine builtin'],
     ['an unknown rule', SHOP_SCHEMA, ['--disable', 'push-filter'], 'Did you mean "push-filters"?'],
   ])('refuses %s', async (_, schema, flags, message) => {
     const suite = scratchSuite({ 'planlock.yaml': 'schema: schema.sql\n', 'schema.sql': schema });

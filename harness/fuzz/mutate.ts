@@ -1,23 +1,19 @@
-// Makes new queries from the suite's own, which hold the shapes and constants that its rules are written for.
-import type { Dialect } from '../../src/catalog/catalog.js';
-import { keywordOf, tokenize, type Token } from '../../src/sql/scanner.js';
+// Makes a new query from one that is known to reach a rule. A rule's bug is most often in a near miss of its pattern.
+import { groupBy, memoize } from '../../src/base/collections.js';
+import type { Catalog } from '../../src/catalog/catalog.js';
 import type { Dice } from './dice.js';
-import { inRole, list, optional, simplificationsOf, type Fragment, type Part } from './fragment.js';
+import { fragmentsIn, replaced, replacementsFor, type Fragment } from './fragment.js';
 
-/** A token as it is written, with a space before it if it had one. */
-interface Word {
-  readonly text: string;
-  readonly keyword: string;
-}
+const AGGREGATES = ['min', 'max', 'sum', 'count', 'avg'];
 
 /** Each word may become any other of its group. */
 const ALIKE = [
   ['=', '<', '>', '<=', '>=', '<>'],
   ['and', 'or'],
   ['+', '-'],
-  ['left', 'right', 'full'],
+  ['left', 'right', 'full', 'inner'],
   ['asc', 'desc'],
-  ['min', 'max', 'sum', 'count'],
+  AGGREGATES,
   ['rank', 'dense_rank'],
   ['union', 'intersect', 'except'],
   ['rollup', 'cube'],
@@ -25,8 +21,7 @@ const ALIKE = [
 
 const EXTENDED: Readonly<Record<string, readonly string[]>> = {
   select: ['select distinct'],
-  join: ['left join'],
-  inner: ['left', 'right', 'full'],
+  join: ['left join', 'right join', 'full join'],
   in: ['not in'],
   exists: ['not exists'],
   like: ['not like'],
@@ -37,96 +32,78 @@ const EXTENDED: Readonly<Record<string, readonly string[]>> = {
   distinct: [''],
 };
 
-function alternativesTo({ text, keyword }: Word): readonly string[] {
-  const number = /^\s*\d+$/.test(text) ? Number(text) : undefined;
-  if (number !== undefined) return [0, 1, number + 1, Math.max(number - 1, 0)].map(String);
-  const extended = Object.hasOwn(EXTENDED, keyword) ? EXTENDED[keyword] : undefined;
-  return extended ?? ALIKE.find((group) => group.includes(keyword)) ?? [];
+const WORD = /'(?:[^']|'')*'|"[^"]*"|`[^`]*`|[<>!=]+|\w+|\S/g;
+
+/** For each column's name, the others of the same table and type. */
+const siblingsIn = memoize(({ tables }: Catalog) => {
+  const groups = [...tables.values()].flatMap(({ columns }) => [...groupBy(columns, ({ type }) => type.kind).values()]);
+  const names = groups.map((columns) => columns.map(({ name }) => name).filter((name) => /^[a-z_]\w*$/.test(name)));
+  return new Map(names.flatMap((group) => group.map((name) => [name, group] as const)));
+});
+
+/** A word that can be changed. Words of one `sort` compete, so that a query's many numbers do not crowd out its one join. */
+interface Site {
+  readonly sort: string;
+  readonly alternatives: readonly string[];
+  change(to: string): Fragment;
 }
 
-function wordsOf(sql: string, dialect: Dialect): Word[] {
-  const words: Word[] = [];
-  let previous: Token | undefined;
-  for (const token of tokenize(sql, dialect)) {
-    const touches = previous === undefined || previous.end === token.start;
-    // The scanner gives an operator one character at a time.
-    const first =
-      touches && /^[<>!=]$/.test(token.text) && /^[<>!=]$/.test(words.at(-1)?.keyword ?? '') ? words.pop() : undefined;
-    const text = (first?.text ?? (touches ? '' : ' ')) + token.text;
-    words.push({ text, keyword: (first?.keyword ?? '') + keywordOf(token) });
-    previous = token;
-  }
-  return words;
+function choicesFor(word: string, previous: string, catalog: Catalog): Omit<Site, 'change'> | undefined {
+  if (word === '(' && AGGREGATES.includes(previous)) return { sort: 'distinct', alternatives: ['(distinct '] };
+  if (/^\d+$/.test(word))
+    return { sort: 'number', alternatives: [0, 1, +word + 1, Math.max(+word - 1, 0)].map(String) };
+  const alike = Object.hasOwn(EXTENDED, word) ? EXTENDED[word] : ALIKE.find((group) => group.includes(word));
+  if (alike) return { sort: alike.join(), alternatives: alike };
+  const columns = siblingsIn(catalog).get(word);
+  return columns && { sort: 'column', alternatives: columns };
 }
 
-const SEPARATORS: Readonly<Record<string, string>> = {
-  select: ',',
-  from: ',',
-  where: 'and',
-  having: 'and',
-  group: ',',
-  order: ',',
-};
-const CLAUSE = /^(?:select|from|where|group|having|order|limit|offset|union|intersect|except)$/;
-const OPTIONAL_CLAUSE = /^(?:where|group|having|order|limit|offset)$/;
-
-interface Item {
-  readonly part: Part;
-  readonly keyword?: string;
+function sitesIn(root: Fragment, catalog: Catalog): Site[] {
+  const sites: Site[] = [];
+  let previous = '';
+  const visit = (fragment: Fragment): void => {
+    for (const [place, part] of fragment.parts.entries()) {
+      if (typeof part !== 'string') visit(part);
+      else
+        for (const { 0: written, index } of part.matchAll(WORD)) {
+          const word = written.toLowerCase();
+          const choices = choicesFor(word, previous, catalog);
+          const alternatives = choices?.alternatives.filter((other) => other !== word) ?? [];
+          const change = (to: string): Fragment => {
+            const text = part.slice(0, index) + to + part.slice(index + written.length);
+            return replaced(root, fragment, { ...fragment, parts: fragment.parts.with(place, text) });
+          };
+          if (choices && alternatives.length > 0) sites.push({ sort: choices.sort, alternatives, change });
+          previous = word;
+        }
+    }
+  };
+  visit(root);
+  return sites;
 }
 
-function splitBefore(items: readonly Item[], starts: (keyword: string) => boolean): Item[][] {
-  const runs: Item[][] = [[]];
-  for (const item of items) {
-    if (starts(item.keyword ?? '')) runs.push([]);
-    runs.at(-1)?.push(item);
-  }
-  return runs;
+function withWordChanged(query: Fragment, catalog: Catalog, dice: Dice): Fragment {
+  const sorts = [...groupBy(sitesIn(query, catalog), ({ sort }) => sort).values()];
+  if (sorts.length === 0) return query;
+  const { alternatives, change } = dice.pick(dice.pick(sorts));
+  return change(dice.pick(alternatives));
 }
 
-const together = (items: readonly Item[]): Fragment => ({ parts: items.map(({ part }) => part) });
-
-function clauseOf(items: readonly Item[]): Fragment {
-  const keyword = items[0]?.keyword ?? '';
-  const separator = Object.hasOwn(SEPARATORS, keyword) ? SEPARATORS[keyword] : undefined;
-  const length = items[1]?.keyword === 'by' || items[1]?.keyword === 'distinct' ? 2 : 1;
-  const terms = splitBefore(items.slice(length), (word) => word === separator).map((term, index) =>
-    together(term.slice(index && 1)),
+/** Drops a part, or puts another that has the same role in its place. */
+function withPartChanged(query: Fragment, dice: Dice): Fragment {
+  const fragments = [...fragmentsIn(query)];
+  const changeable = fragments.filter((fragment) => !replacementsFor(fragment)[Symbol.iterator]().next().done);
+  if (changeable.length === 0) return query;
+  const part = dice.pick(changeable);
+  const peers = fragments.filter(
+    (other) => other !== part && other !== query && other.role && other.role === part.role,
   );
-  const clause = { parts: [together(items.slice(0, length)), list(terms, separator === 'and' ? ' and' : ',')] };
-  return OPTIONAL_CLAUSE.test(keyword) ? optional(clause) : clause;
+  return replaced(query, part, dice.pick(peers.length > 0 && dice.chance(0.5) ? peers : [...replacementsFor(part)]));
 }
 
-/** Reads up to the bracket that closes, or to the end. It knows only as much of SQL as it takes to drop a part. */
-function fragmentOf(words: Iterator<Word, undefined>): Fragment {
-  const items: Item[] = [];
-  for (let word = words.next().value; word && word.keyword !== ')'; word = words.next().value) {
-    items.push(
-      word.keyword === '(' ? { part: { parts: [word.text, fragmentOf(words), ')'] } } : { ...word, part: word.text },
-    );
-  }
-  const whole = { parts: splitBefore(items, (keyword) => CLAUSE.test(keyword)).map(clauseOf) };
-  return /^(?:select|with)$/.test(items[0]?.keyword ?? '') ? inRole('query', whole) : whole;
+/** The query with a word or two changed, and maybe a part. It need not be valid. */
+export function mutantOf(query: Fragment, catalog: Catalog, dice: Dice): Fragment {
+  let mutant = withWordChanged(query, catalog, dice);
+  if (dice.chance(0.4)) mutant = withWordChanged(mutant, catalog, dice);
+  return dice.chance(0.3) ? withPartChanged(mutant, dice) : mutant;
 }
-
-/** The query itself, in a form that can be shrunk. */
-export const asFragment = (sql: string, dialect: Dialect): Fragment => fragmentOf(wordsOf(sql, dialect).values());
-
-/** The query with a few words changed, and maybe a part dropped. It need not be valid. */
-export function mutantOf(sql: string, dialect: Dialect, dice: Dice): Fragment {
-  const words = wordsOf(sql, dialect);
-  const changeable = words.filter((word) => alternativesTo(word).length > 0);
-  const chosen = new Set(dice.sample(changeable, dice.between(1, 2)));
-  const changed = words.map((word) =>
-    chosen.has(word) ? { ...word, text: ` ${dice.pick(alternativesTo(word))} ` } : word,
-  );
-  const mutant = fragmentOf(changed.values());
-  const smaller = dice.chance(0.4) ? [...simplificationsOf(mutant)] : [];
-  return smaller.length > 0 ? dice.pick(smaller) : mutant;
-}
-
-/** The numbers and strings in a query, so that generated rows can meet its conditions. */
-export const constantsIn = (sql: string, dialect: Dialect): string[] =>
-  tokenize(sql, dialect).flatMap(({ kind, text }) =>
-    kind === 'number' ? text : kind === 'string' ? text.slice(1, -1) : [],
-  );

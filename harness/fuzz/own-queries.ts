@@ -10,7 +10,7 @@ import { statisticsOfData } from '../engines/builtin/statistics/compute-statisti
 import type { Case } from '../model/case.js';
 import type { DataFolder } from '../suite/data/data-folder.js';
 import type { Dice } from './dice.js';
-import { constantsIn } from './mutate.js';
+import { constantsIn } from './read-query.js';
 import { SmallTables } from './small-tables.js';
 import type { World } from './world.js';
 

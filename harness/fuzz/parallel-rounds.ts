@@ -2,7 +2,8 @@ import type { Surroundings } from '../model/surroundings.js';
 import type { SessionOptions } from '../session/session.js';
 import type { WorkerPool } from '../session/worker-pool.js';
 import type { Search } from './fuzz-suite.js';
-import { roundsFor, type RoundRunner } from './fuzz.js';
+import type { RoundRunner } from './fuzz.js';
+import { roundsFor } from './round.js';
 import type { Tally } from './tally.js';
 
 /** What a worker needs to run one round of the same search. */

@@ -1,6 +1,3 @@
-import type { Table } from '../../src/plan/table.js';
-import { typeName, type SqlType } from '../../src/plan/types.js';
-import { quoteName } from '../engines/common/quote.js';
 import type { Supervised } from '../engines/common/supervised.js';
 import { textRowsOf } from '../engines/common/table-rows.js';
 import type { EmbeddedPostgres } from '../engines/postgres/embedded.js';
@@ -10,26 +7,8 @@ import { EngineError } from '../model/engine.js';
 import type { Config } from '../suite/config.js';
 import type { Answer } from '../verify/answer.js';
 import { askPostgres } from '../verify/postgres-oracle.js';
+import { declarationOf } from './write-world.js';
 import { sqlNameOf, type World } from './world.js';
-
-const storedAs = (type: SqlType): string => (type.kind === 'opaque' || type.kind === 'array' ? 'text' : typeName(type));
-
-/** The statements that declare a table to PostgreSQL, whatever dialect its schema was written in. */
-export function declarationOf(table: Table): string[] {
-  const names = (ordinals: readonly number[]): string =>
-    ordinals.map((ordinal) => quoteName(table.columns[ordinal]?.name ?? '')).join(', ');
-  const elements = [
-    ...table.columns.map(
-      ({ name, type, nullable }) => `${quoteName(name)} ${storedAs(type)}${nullable ? '' : ' not null'}`,
-    ),
-    ...table.uniqueKeys.map((key) => `unique (${names(key)})`),
-  ];
-  const schemas = table.name.split('.').slice(0, -1);
-  return [
-    ...schemas.map((schema) => `create schema if not exists ${quoteName(schema)}`),
-    `create table ${sqlNameOf(table)} (${elements.join(', ')})`,
-  ];
-}
 
 /** Embedded PostgreSQL, holding the tables of the world last asked about. */
 export class PostgresMirror {

@@ -33,6 +33,7 @@ export function printFirings({ fired }: FuzzReport): string {
   const rows = Object.entries(fired).sort(([, a], [, b]) => a - b);
   const width = formatNumber(rows.at(-1)?.[1] ?? 0).length;
   const lines = rows.map(([rule, queries]) => `  ${formatNumber(queries).padStart(width)}  ${rule}`);
+  if (rows.length === 0) return 'The engine does not say which rules fire. Name one with --enable to aim at it.';
   return ['Queries in which each rule fired', ...lines].join('\n');
 }
 
@@ -55,6 +56,7 @@ export function printSummary({
   const verdict = findings.length === 0 ? 'Passed: no finding' : `Failed: ${plural(findings.length, 'finding')}`;
   return (
     `${verdict} in ${plural(count, 'query', 'queries')} from seed ${seed}. ` +
-    `Checked: ${formatNumber(checked)}; made from the suite's own: ${formatNumber(fromSuite)}; with rows: ${formatNumber(withRows)}; compared with PostgreSQL: ${formatNumber(comparedWithPostgres)}.`
+    `Checked: ${formatNumber(checked)}; made from the suite's own: ${formatNumber(fromSuite)}; with rows: ${formatNumber(withRows)}` +
+    (comparedWithPostgres > 0 ? `; compared with PostgreSQL: ${formatNumber(comparedWithPostgres)}.` : '.')
   );
 }

@@ -1,17 +1,15 @@
 import { existsSync } from 'node:fs';
-import { join } from 'node:path';
+import { dirname, join, resolve } from 'node:path';
 import { stringify } from 'yaml';
-import type { TableData } from '../../src/evaluate/table-data.js';
-import type { Table } from '../../src/plan/table.js';
-import type { Row } from '../../src/plan/values.js';
-import { printCsv } from '../datagen/print-csv.js';
+import type { Catalog } from '../../src/catalog/catalog.js';
 import { writeAtomically } from '../model/atomic-write.js';
 import type { RuleInfo } from '../model/engine.js';
+import { parseConfig } from '../suite/config-variables.js';
 import type { Config } from '../suite/config.js';
-import { fileStemOf } from '../suite/data/data-folder.js';
 import { relativePath } from '../suite/paths.js';
+import { readSource } from '../suite/read-source.js';
 import type { Finding } from './fuzz.js';
-import { declarationOf } from './postgres-mirror.js';
+import { writePlainSchema, writeRows } from './write-world.js';
 
 export interface Saved {
   readonly caseFile: string;
@@ -20,13 +18,11 @@ export interface Saved {
 
 export interface Origin {
   readonly config: Config;
+  readonly catalog: Catalog;
   readonly rules: readonly RuleInfo[];
   readonly seed: number;
-}
-
-function rowsOf(table: Table, data: TableData): Row[] {
-  const columns = table.columns.map((_, ordinal) => data.column(ordinal));
-  return Array.from({ length: data.rowCount }, (_, row) => columns.map((values) => values[row] ?? null));
+  /** For an engine that loads the rows: whether it was given plain tables in place of the suite's schema. */
+  readonly loaded?: { readonly plainSchema: boolean };
 }
 
 /** An earlier finding is never overwritten. */
@@ -47,9 +43,22 @@ function caseOf({ sql, message, number, rules: needed }: Finding, { rules, seed 
   };
 }
 
+/** The engine's settings as they are written, so that a variable's secret stays out, and with their paths moved. */
+function engineFrom(folder: string, config: Config): unknown {
+  if (!config.states(['engine', 'name'])) return config.engine.name;
+  const moved = (word: string): string => {
+    const path = resolve(dirname(config.file), word);
+    return /^(?![\\/]).*[.\\/]/.test(word) && existsSync(path) ? relativePath(folder, path) : word;
+  };
+  const written = parseConfig(readSource(config.file, config)).within(['engine']).value;
+  return JSON.parse(JSON.stringify(written), (_, value: unknown) =>
+    typeof value === 'string' ? moved(value).replaceAll('\ue000', '{').replaceAll('\ue001', '}') : value,
+  );
+}
+
 /** Writes the finding as a suite of one case, with the rows that show it, so that `verify` can repeat it. */
 export function saveFinding(finding: Finding, origin: Origin, parent: string): Saved {
-  const { config, seed } = origin;
+  const { config, catalog, seed, loaded } = origin;
   const name = `seed-${seed}-query-${finding.number}`;
   const folder = freeFolder(parent, name);
   const write = (file: string, text: string): string => {
@@ -59,18 +68,18 @@ export function saveFinding(finding: Finding, origin: Origin, parent: string): S
   };
   const fromFolder = (path: string): string => relativePath(folder, path);
 
-  const tables = [...finding.world.data];
-  for (const [table, data] of tables) write(`data/${fileStemOf(table.name)}.csv`, printCsv(table, rowsOf(table, data)));
-  // A generated query is PostgreSQL's, and a suite has one dialect.
-  const dialect = finding.from === undefined ? 'postgres' : config.dialect;
-  const declarations = tables.flatMap(([table]) => declarationOf(table)).map((statement) => `${statement};\n`);
-  const schema = config.dialect === dialect ? config.schema : [write('schema.sql', declarations.join(''))];
+  writeRows(join(folder, 'data'), finding.world, catalog);
+  // The built-in engine gets a generated query in PostgreSQL's dialect, and a suite has one dialect.
+  const dialect = loaded || finding.from !== undefined ? config.dialect : 'postgres';
+  const isPlain = loaded?.plainSchema ?? dialect !== config.dialect;
+  const schema = isPlain ? [writePlainSchema(join(folder, 'schema.sql'), catalog, dialect)] : config.schema;
   const { statistics } = finding.world;
+  const engine = loaded
+    ? engineFrom(folder, config)
+    : statistics && { name: 'builtin', statistics: fromFolder(write('statistics.json', JSON.stringify(statistics))) };
   const settings = {
     dialect,
-    ...(statistics && {
-      engine: { name: 'builtin', statistics: fromFolder(write('statistics.json', JSON.stringify(statistics))) },
-    }),
+    engine,
     schema: schema.map(fromFolder),
     data: 'data',
     queries: 'queries',

@@ -1,4 +1,5 @@
-import type { Examiner, Fault } from './examine.js';
+import { memoize } from '../../src/base/collections.js';
+import type { Examiner, Fault } from './subject.js';
 import { print, simplificationsOf, type Fragment } from './fragment.js';
 
 /** A query, the rules that are on, and what goes wrong. */
@@ -12,6 +13,7 @@ const MOST_ATTEMPTS = 4000;
 
 class Shrinker {
   private readonly tried = new Set<string>();
+  private readonly baselineOf = memoize((query: Fragment) => this.examiner.baseline(print(query)));
 
   constructor(
     public best: Witness,
@@ -42,10 +44,12 @@ class Shrinker {
   private async attempt(query: Fragment, rules: ReadonlySet<string>): Promise<boolean> {
     const { examiner } = this;
     const { kind, rule } = this.best.fault;
-    const baseline = await examiner.baseline(print(query));
+    const baseline = await this.baselineOf(query);
     const fault =
       baseline &&
-      (await (kind === 'evaluator' ? examiner.againstPostgres(baseline) : examiner.underRules(baseline, rules)));
+      (await (kind === 'evaluator'
+        ? examiner.againstPostgres(baseline)
+        : examiner.underRules(baseline, rules, { suspect: rule })));
     if (!fault || fault.kind !== kind || fault.rule !== rule) return false;
     this.best = { query, rules, fault };
     return true;
@@ -54,6 +58,8 @@ class Shrinker {
 
 /** The shortest query that it can find with the same fault, under the fewest rules. */
 export async function shrink(witness: Witness, examiner: Examiner, required: ReadonlySet<string>): Promise<Witness> {
+  // Each attempt would cost the whole timeout.
+  if (witness.fault.hung) return witness;
   const shrinker = new Shrinker(witness, examiner);
   while (await shrinker.shortenQuery());
   await shrinker.dropRules(required);

@@ -1,10 +1,10 @@
-import { at, memoize } from '../../src/base/collections.js';
+import { at } from '../../src/base/collections.js';
 import { EvaluationError } from '../../src/base/errors.js';
 import type { Catalog } from '../../src/catalog/catalog.js';
 import { castFunction } from '../../src/catalog/values/cast.js';
 import type { TableData } from '../../src/evaluate/table-data.js';
 import type { Table, TableColumn } from '../../src/plan/table.js';
-import { TEXT, type SqlType } from '../../src/plan/types.js';
+import { TEXT, typeName, type SqlType } from '../../src/plan/types.js';
 import { valueIdentity, type Row, type Value } from '../../src/plan/values.js';
 import type { Dice } from './dice.js';
 
@@ -55,15 +55,15 @@ function valuesOfType(texts: readonly string[], type: SqlType): Value[] {
   });
 }
 
-const dataOf = (rows: readonly Row[]): TableData => ({
-  rowCount: rows.length,
-  column: (ordinal) => rows.map((row) => row[ordinal] ?? null),
-});
+function dataOf(rows: readonly Row[]): TableData {
+  const columns: Value[][] = [];
+  return { rowCount: rows.length, column: (ordinal) => (columns[ordinal] ??= rows.map((row) => row[ordinal] ?? null)) };
+}
 
 /** Tables of a few rows that honour NOT NULL, unique keys and foreign keys, since a rule may trust any of them. */
 export class SmallTables {
   private readonly rows = new Map<Table, Row[]>();
-  private readonly constantsFor = memoize((column: TableColumn) => valuesOfType(this.constants, column.type));
+  private readonly typedConstants = new Map<string, Value[]>();
 
   /** Half of the values are taken from `constants`, where some of those have the column's type. */
   constructor(
@@ -132,7 +132,8 @@ export class SmallTables {
   private newValue(column: TableColumn): Value {
     const { type, nullable } = column;
     if (nullable && this.dice.chance(0.2)) return null;
-    const constants = this.constantsFor(column);
+    const constants = this.typedConstants.get(typeName(type)) ?? valuesOfType(this.constants, type);
+    this.typedConstants.set(typeName(type), constants);
     if (constants.length > 0 && this.dice.chance(0.5)) return this.dice.pick(constants);
     return castFunction(TEXT, type)(this.dice.pick(textsFor(type)));
   }

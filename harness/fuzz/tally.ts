@@ -6,16 +6,16 @@ export interface Tally {
   comparedWithPostgres: number;
   /** The checked queries that are the suite's own, or mutants of those. */
   fromSuite: number;
-  /** For each rule that was tried, the queries in which it changed the plan. */
+  /** The queries in which a rule changed the plan, for each rule of which that is known. */
   readonly fired: Record<string, number>;
 }
 
-export const emptyTally = (rules: readonly string[]): Tally => ({
+export const emptyTally = (): Tally => ({
   checked: 0,
   withRows: 0,
   comparedWithPostgres: 0,
   fromSuite: 0,
-  fired: Object.fromEntries(rules.map((rule) => [rule, 0])),
+  fired: {},
 });
 
 export function addTo(total: Tally, part: Tally): void {

@@ -98,8 +98,14 @@ async function smallTablesIn(folder: DataFolder, tables: readonly Table[]): Prom
   return found;
 }
 
+/** Further tables that must have rows, and values that those should hold. */
+interface Wanted {
+  readonly tables: readonly Table[];
+  readonly constants: readonly string[];
+}
+
 /** Takes a few tables: with their rows from the folder, if it has small ones, and otherwise with generated rows. */
-export async function createWorld(catalog: Catalog, dice: Dice, folder?: DataFolder): Promise<World> {
+export async function createWorld(catalog: Catalog, dice: Dice, folder?: DataFolder, wanted?: Wanted): Promise<World> {
   const usable = dice.shuffled(
     [...catalog.tables.values()].filter(({ columns }) => columns.some(({ type }) => valueKindOf(type))),
   );
@@ -107,7 +113,9 @@ export async function createWorld(catalog: Catalog, dice: Dice, folder?: DataFol
     throw new InputError('fuzz needs a table with a number, text, date or boolean column in the schema');
   const own = folder && (await smallTablesIn(folder, usable));
   const tables = own?.size ? [...own.keys()] : usable.slice(0, TABLES_A_ROUND);
-  const data = own?.size ? own : new SmallTables(catalog, dice).generate(tables);
+  const data = own?.size
+    ? own
+    : new SmallTables(catalog, dice, wanted?.constants).generate([...tables, ...(wanted?.tables ?? [])]);
   const relations = relationsOf(tables, data, dice);
   return { relations, data, statistics: dice.chance(0.75) ? statisticsOfData(data) : undefined };
 }

@@ -12,14 +12,10 @@ import { superviseEmbedded } from '../engines/postgres/supervise-embedded.js';
 import type { Case } from '../model/case.js';
 import type { Config } from '../suite/config.js';
 import type { Answer } from './answer.js';
+import type { Reference, Refusal } from './reference.js';
 import { UnloadedObjects } from './unloaded-objects.js';
 
-export const POSTGRES = 'PostgreSQL';
-
-/** Why PostgreSQL has no answer to give. */
-export interface Refusal {
-  readonly reason: string;
-}
+const POSTGRES = 'PostgreSQL';
 
 /** Spark's `range`, beside the built-in functions so that no schema's own can clash with it. */
 const RANGE_FUNCTIONS = [
@@ -61,7 +57,9 @@ const loadFailure = (what: string, { message, span }: PlanlockError): InputError
   new InputError(`${POSTGRES} could not load ${what}: ${message}`, span);
 
 /** Embedded PostgreSQL with the suite's schema and rows. It starts when the first case needs it. */
-export class PostgresOracle {
+export class PostgresOracle implements Reference {
+  readonly name = POSTGRES;
+  readonly isBinding = true;
   private readonly database: Supervised<EmbeddedPostgres>;
   private readonly unloaded = new UnloadedObjects();
   private started: Promise<unknown> | undefined;

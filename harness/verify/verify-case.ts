@@ -1,22 +1,25 @@
 import { EvaluationError, InputError, PlanlockError } from '../../src/base/errors.js';
 import { positionOf } from '../../src/base/source.js';
+import type { PlanNode } from '../../src/base/tree.js';
 import type { Case } from '../model/case.js';
 import { failureOf } from '../model/failure.js';
+import { sameShape } from '../model/plan-tree/nodes.js';
 import type { CaseResult, Step } from '../model/report.js';
 import { attemptCase, factsOf, failsAsExpected, NOT_RUN, type Attempt } from '../session/attempt.js';
 import { historyOf } from '../session/history.js';
 import type { Planner } from '../session/session.js';
 import { answerOf, departure, rowsOf, type Answer } from './answer.js';
 import { blame, describeBlame, TRIAL_WORK, type Blame } from './blame.js';
-import { POSTGRES, type PostgresOracle } from './postgres-oracle.js';
+import { asTested, type Reference } from './reference.js';
 
 interface Verdict extends Pick<CaseResult, 'status' | 'message' | 'position' | 'integrity' | 'warnings'> {
   readonly blamed?: Blame;
 }
 
-/** An answer to compare with, and the rules that were on for it. PostgreSQL's has none of ours. */
+/** An answer to compare with, and the rules and plan that gave it. The reference's has neither. */
 interface Witness extends Answer {
   readonly rules?: ReadonlySet<string>;
+  readonly plan?: PlanNode;
 }
 
 /** Everything that one case's variants are compared with. */
@@ -24,24 +27,36 @@ interface Panel {
   /** The most trusted first. */
   readonly witnesses: readonly Witness[];
   readonly warnings: readonly string[];
-  /** PostgreSQL should have answered, and failed to. */
+  /** The reference should have answered, and failed to. */
   readonly failure?: unknown;
 }
 
 function witnessOf({ variant, rules, planned, evaluation, error }: Attempt): Witness | undefined {
   const outcome = planned && error instanceof EvaluationError ? error : evaluation;
-  return outcome && { name: `"${variant}"`, outcome, rules };
+  return outcome && asTested({ name: `"${variant}"`, outcome, rules, plan: planned?.tree });
+}
+
+const haveOnePlan = (a: Witness, b: Witness): boolean => Boolean(a.plan && b.plan && sameShape(a.plan, b.plan));
+
+/** Whether two right plans may return different rows. */
+function isOpen(answer: Answer | undefined): boolean {
+  const latitude = rowsOf(answer)?.latitude;
+  return latitude?.unfixed !== undefined || Boolean(latitude?.cutTies?.length);
 }
 
 /**
- * Rows answer to PostgreSQL and to the variant with the fewest rules, so that a right variant does not fail along with
- * a wrong one. An error answers to everyone.
+ * Rows answer to the reference and to the variant with the fewest rules, so that a right variant does not fail along
+ * with a wrong one. An error answers to everyone.
  */
 function judgesOf(answer: Witness, witnesses: readonly Witness[]): Witness[] {
+  const others = witnesses.filter((witness) => witness !== answer);
+  const rows = rowsOf(answer);
+  if (!rows) return others;
+  const reference = others.find(({ rules }) => !rules);
+  // An engine that cannot tell its own ties would take another pick among them for a difference.
+  if (reference && !('latitude' in rows) && isOpen(reference)) return [reference];
   const plainest = witnesses.find((witness) => witness.rules && rowsOf(witness));
-  return witnesses.filter(
-    (witness) => witness !== answer && (!rowsOf(answer) || !witness.rules || witness === plainest),
-  );
+  return others.filter((witness) => witness === reference || witness === plainest);
 }
 
 /** Marks the step that is blamed. Where only its rule is known, that is the first in which the rule fired. */
@@ -55,7 +70,7 @@ class CaseVerification {
   constructor(
     private readonly planner: Planner,
     private readonly testCase: Case,
-    private readonly oracle: PostgresOracle | undefined,
+    private readonly reference: Reference,
   ) {}
 
   async results(detailed: boolean): Promise<CaseResult[]> {
@@ -84,7 +99,7 @@ class CaseVerification {
     try {
       const planned = await engine.plan(this.testCase, rules);
       const answer = await answerOf(name, () => planned.evaluate?.({ workLimit: TRIAL_WORK }));
-      return answer && { ...answer, rules };
+      return answer && asTested({ ...answer, rules, plan: planned.tree });
     } catch (error) {
       if (error instanceof PlanlockError) return undefined;
       throw error;
@@ -93,21 +108,37 @@ class CaseVerification {
 
   private async convene(variants: readonly Witness[]): Promise<Panel> {
     if (variants.length === 0) return { witnesses: [], warnings: [] };
+    const { reference, planner } = this;
+    const { asked, failure } = await reference.ask(this.testCase).then(
+      (asked) => ({ asked, failure: undefined }),
+      (failure: unknown) => ({ asked: undefined, failure }),
+    );
+    const answer = asked && 'outcome' in asked ? asked : undefined;
+    const agrees = (witness: Witness): boolean => Boolean(answer && rowsOf(answer) && !departure(witness, answer));
+
     const witnesses = variants.toSorted((a, b) => (a.rules?.size ?? 0) - (b.rules?.size ?? 0));
-    const none = this.planner.allVariants.at(-1);
+    const none = planner.allVariants.at(-1);
     // Another engine has no limit on work, so there `none` is the last resort.
-    if (none && !this.planner.variants.includes(none) && (this.oracle || variants.length === 1)) {
+    const isLonely = variants.every((variant) => variants.every((other) => haveOnePlan(variant, other)));
+    const wantsNone = planner.descriptor.ownOptimizer ?? (rowsOf(answer) ? !variants.every(agrees) : isLonely);
+    if (none && !planner.variants.includes(none) && wantsNone) {
       const unoptimized = await this.trial(`"${none.name}"`, none.rules);
       if (unoptimized) witnesses.unshift(unoptimized);
     }
-    try {
-      const answer = await this.oracle?.ask(this.testCase);
-      if (!answer) return { witnesses, warnings: [] };
-      if ('reason' in answer) return { witnesses, warnings: [`not compared with ${POSTGRES}: ${answer.reason}`] };
-      return { witnesses: [answer, ...witnesses], warnings: [] };
-    } catch (failure) {
-      return { witnesses, warnings: [], failure };
-    }
+
+    const without = (reason: string): Panel => ({
+      witnesses,
+      warnings: [`not compared with ${reference.name}: ${reason}`],
+    });
+    if (!asked) return { witnesses, warnings: [], failure };
+    if ('reason' in asked) return without(asked.reason);
+    if (planner.descriptor.ownOptimizer || !rowsOf(asked) || witnesses.some(agrees))
+      return { witnesses: [asked, ...witnesses], warnings: [] };
+    // It comes last, so that a rule which makes a further difference is named.
+    if (reference.isBinding) return { witnesses: [...witnesses, asked], warnings: [] };
+    return without(
+      `${planner.engine.name} gives another answer under any rules, so it may mean something else by the query`,
+    );
   }
 
   private async judge(attempt: Attempt, answer: Witness, { witnesses, warnings, failure }: Panel): Promise<Verdict> {
@@ -123,6 +154,11 @@ class CaseVerification {
     if (others.length === 0) {
       const reasons = ['there is nothing to compare it with: no other variant could be run', ...warnings];
       return failureOf(new InputError(reasons.join(', and it was ')), this.testCase.span);
+    }
+    if (others.every((other) => haveOnePlan(answer, other) || (rowsOf(answer) && !other.rules && !rowsOf(other)))) {
+      const message =
+        'not verified: it has the same plan under any rules, and there is nothing else to compare it with';
+      return { status: 'skipped', message, warnings: [...warnings, ...weaknesses(answer, others)] };
     }
     return { status: 'pass', warnings: [...warnings, ...weaknesses(answer, others)] };
   }
@@ -149,22 +185,22 @@ class CaseVerification {
 }
 
 /** Why an agreement proves less than it seems to. */
-function weaknesses({ outcome }: Answer, others: readonly Answer[]): string[] {
+function weaknesses({ outcome }: Answer, others: readonly Witness[]): string[] {
   if (outcome instanceof EvaluationError) return [`proves nothing: it raises an error: ${outcome.message}`];
   const unraised = others.flatMap(({ name, outcome: other }) =>
     other instanceof EvaluationError ? [`not compared with ${name}, which raises an error: ${other.message}`] : [],
   );
   if (outcome.rows.length === 0) return ['proves nothing: it returns no rows', ...unraised];
-  const unfixed = outcome.latitude?.unfixed;
+  const unfixed = (outcome.latitude ?? rowsOf(others.find(({ rules }) => !rules))?.latitude)?.unfixed;
   return unfixed === undefined ? unraised : [`proves little: ${unfixed}`, ...unraised];
 }
 
-/** Compares each selected variant's answer with the others', with the unoptimized plan's, and with PostgreSQL's. */
+/** Compares each selected variant's answer with the others', with the unoptimized plan's, and with the reference's. */
 export function verifyCase(
   planner: Planner,
   testCase: Case,
-  oracle: PostgresOracle | undefined,
+  reference: Reference,
   detailed: boolean,
 ): Promise<CaseResult[]> {
-  return new CaseVerification(planner, testCase, oracle).results(detailed);
+  return new CaseVerification(planner, testCase, reference).results(detailed);
 }

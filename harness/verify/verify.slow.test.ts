@@ -74,7 +74,7 @@ describe('planlock verify', { timeout: 120_000 }, () => {
       'q/empty on': 'pass | proves nothing: it returns no rows',
       'q/raises on': 'pass | proves nothing: it raises an error: division by zero',
       'q/lambda on': expect.stringMatching(/^pass \| not compared with PostgreSQL: it refuses the query/),
-      'plan on': 'pass | not compared with PostgreSQL: the case is a plan, and not SQL',
+      'plan on': expect.stringMatching(/^skipped .*same plan.*not compared with PostgreSQL: the case is a plan/),
       'q/wrong-rows off': 'pass',
       'q/wrong-rows on': expect.stringMatching(
         /^failed .*PostgreSQL.*\n {2}only "on": \(3\)\nRule filter-below-limit changed the answer, at step/,

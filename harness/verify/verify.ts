@@ -5,22 +5,23 @@ import { notesOnSelection } from '../session/selection.js';
 import type { Session } from '../session/session.js';
 import { shardTag } from '../session/shard-digest.js';
 import type { Progress, Task } from '../session/task.js';
-import { POSTGRES, PostgresOracle } from './postgres-oracle.js';
+import { PostgresOracle } from './postgres-oracle.js';
+import { EvaluatorReference } from './reference.js';
 import { verifyCase } from './verify-case.js';
 
-const NO_ORACLE = `Variants were compared with each other. Only the builtin engine is compared with ${POSTGRES}.`;
+const NOTHING_COMPARED = 'Nothing was verified, because no case had anything to be compared with.';
 
 export const verifyJob: CaseJob<Pick<Task, 'detailed'>, CaseResult[]> = {
   name: 'verify',
   start(session, { detailed = false }) {
-    // Another engine is a real database already, with its own idea of what a query means.
-    const oracle = session.descriptor.ownOptimizer ? new PostgresOracle(session.config) : undefined;
+    const { descriptor, config } = session;
+    const reference = descriptor.ownOptimizer ? new PostgresOracle(config) : new EvaluatorReference(config);
     return {
       run: (testCase) =>
-        verifyCase(session, testCase, oracle, detailed).catch((error: unknown) =>
+        verifyCase(session, testCase, reference, detailed).catch((error: unknown) =>
           failEveryVariant(session, testCase.id, error, testCase.span),
         ),
-      close: async () => oracle?.close(),
+      close: () => reference.close(),
     };
   },
   failed: failEveryVariant,
@@ -32,20 +33,17 @@ export async function verify(
   { detailed, jobs = 1 }: Pick<Task, 'detailed' | 'jobs'>,
   progress: Progress,
 ): Promise<Report> {
-  const { engine, descriptor } = session;
+  const { engine } = session;
   const verified = (await mapCases(session, verifyJob, { detailed }, { jobs, progress })).flat();
   const cases = sortedById([...verified, ...skippedResults(session)]);
+  const isVacuous = verified.length > 0 && verified.every(({ status }) => status === 'skipped');
   return {
     command: 'verify',
     engine: { name: engine.name, version: engine.version },
     cases,
     orphans: [],
-    notes: [
-      ...notesOnSelection(session.selection),
-      ...(engine.notes ?? []),
-      ...(descriptor.ownOptimizer ? [] : [NO_ORACLE]),
-    ],
+    notes: [...notesOnSelection(session.selection), ...(engine.notes ?? []), ...(isVacuous ? [NOTHING_COMPARED] : [])],
     ...shardTag(session),
-    exitCode: unlessAllSkipped(session, exitCodeOf(cases)),
+    exitCode: isVacuous ? 2 : unlessAllSkipped(session, exitCodeOf(cases)),
   };
 }

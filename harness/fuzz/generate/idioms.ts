@@ -90,6 +90,27 @@ function distinctOverJoin(builder: Builder): Selection {
   return selection(items, sql`${left.sql} join ${right.sql} on ${on}`, dice.chance(0.7));
 }
 
+/** Plain aggregates of one input of a join, under plain keys: what a rule may move below the join. */
+function aggregateOverJoin(builder: Builder): Selection {
+  const { dice, tables } = builder;
+  const [left, right] = [aliased(builder, dice.pick(tables)), aliased(builder, dice.pick(tables))];
+  const pair = matchingPair(builder, left.columns, right.columns);
+  const on = pair ? sql`${pair[0].sql} ${dice.pick(['=', '=', '=', '<'])} ${pair[1].sql}` : 'true';
+  const { columns } = dice.pick([left, right]);
+  const calls = dice.times(1, 2, () => {
+    const { sql: argument, kind } = dice.pick(columns);
+    const name = dice.pick(kind === 'int' || kind === 'decimal' ? ['count', 'sum', 'sum', 'max'] : ['count']);
+    return term(
+      name === 'count' ? 'int' : kind,
+      sql`${name}(${dice.chance(0.4) ? optional('distinct ') : ''}${argument})`,
+    );
+  });
+  const keys = dice.sample([...left.columns, ...right.columns], dice.pick([0, 1, 1, 1, 2]));
+  const grouping = keys.length > 0 ? sql` group by ${list(keys.map((key) => key.sql))}` : '';
+  const type = dice.pick(['inner', 'inner', 'inner', 'left', 'right']);
+  return selection([...keys, ...calls], sql`${left.sql} ${type} join ${right.sql} on ${on}${grouping}`);
+}
+
 function groupByKey(builder: Builder, table: Relation): Selection {
   const { dice } = builder;
   const from = aliased(builder, table);
@@ -169,6 +190,7 @@ export function idioms(builder: Builder): Weighted<Selection>[] {
     [3, () => filterBySubquery(builder)],
     [3, () => joinByKey(builder)],
     [1, () => distinctOverJoin(builder)],
+    [2, () => aggregateOverJoin(builder)],
     [keyed.length > 0 ? 2 : 0, () => groupByKey(builder, builder.dice.pick(keyed))],
     [3, () => boundsOnOneColumn(builder)],
     [1, () => rollupOfJoinKeys(builder)],

@@ -3,7 +3,7 @@ import { builtinChecks } from '../../../src/integrity/validator.js';
 import type { Batch } from '../../../src/optimizer/rule.js';
 import { loadParser } from '../../../src/sql/parser.js';
 import { loadCatalog } from '../../../src/sql/schema/load-catalog.js';
-import type { Subject } from '../examine.js';
+import { builtinSubject } from '../builtin-subject.js';
 import { Fuzzer } from '../fuzz.js';
 
 export const SHOP_SCHEMA = `
@@ -14,18 +14,17 @@ export const SHOP_SCHEMA = `
 `;
 
 /** Fuzzes these batches over a small shop's schema. */
-export async function fuzzerOf(
-  batches: readonly Batch[],
-  seed: number,
-  count: number,
-  postgres?: Subject['postgres'],
-): Promise<Fuzzer> {
+export async function fuzzerOf(batches: readonly Batch[], seed: number, count: number): Promise<Fuzzer> {
   const functions = builtinFunctions();
   const catalog = await loadCatalog([{ path: 'schema.sql', text: SHOP_SCHEMA }], { dialect: 'postgres', functions });
   const toolkit = { batches, functions, checks: builtinChecks({ nullability: false }) };
   const rules = [...new Set(batches.flatMap((batch) => batch.rules.map(({ name }) => name)))];
-  return new Fuzzer(
-    { toolkit, catalog, postgres, parser: await loadParser('postgres') },
-    { seed, count, rules, required: new Set() },
-  );
+  return new Fuzzer(builtinSubject({ toolkit, catalog, parser: await loadParser('postgres') }), {
+    seed,
+    count,
+    rules,
+    required: new Set(),
+    kept: [],
+    underReview: [],
+  });
 }

@@ -18,18 +18,13 @@ import type { Toolkit } from '../engines/builtin/toolkit.js';
 import { InvalidPlanError, type Evaluation } from '../model/engine.js';
 import { answerOf, departure, rowsOf, type Answer } from '../verify/answer.js';
 import { blame, describeBlame } from '../verify/blame.js';
+import { JOINING_RULES } from '../verify/reference.js';
 import type { PostgresMirror } from './postgres-mirror.js';
+import type { Baseline, Examiner, Fault, Hints, Subject } from './subject.js';
 import type { World } from './world.js';
 
-export interface Fault {
-  /** `evaluator`: the plan that no rule has touched disagrees with PostgreSQL. */
-  readonly kind: 'integrity' | 'rule' | 'answer' | 'evaluator';
-  readonly rule?: string;
-  readonly message: string;
-}
-
-/** The optimizer under test. */
-export interface Subject {
+/** The built-in optimizer, with the plugins' rules. */
+export interface Optimizer {
   readonly toolkit: Toolkit;
   readonly catalog: Catalog;
   /** For PostgreSQL's dialect, whichever the suite has. */
@@ -37,17 +32,8 @@ export interface Subject {
   readonly postgres?: PostgresMirror;
 }
 
-/** A query that is bound, and has an answer without any rule. */
-export interface Baseline {
-  readonly sql: string;
-  readonly query: Query;
-  readonly answer: Answer;
-}
-
-/** A query that people wrote joins more tables than a generated one. */
-const WORK_LIMITS = { generated: 200_000, own: 2_000_000 };
-/** Without these, the joins of such a query are cross products. */
-const JOINING_RULES = new Set(['push-filters', 'reorder-joins']);
+/** A query that people wrote joins more tables than a generated one, so it is soon given the rules that join them. */
+const WORK_LIMITS = { generated: 200_000, ownUnjoined: 20_000, own: 400_000 };
 
 /** Overflow is the one error that a rule may bring about, and a limit may stop before the row that raises another. */
 function isExcused({ outcome }: Answer, trusted: Answer): boolean {
@@ -55,58 +41,60 @@ function isExcused({ outcome }: Answer, trusted: Answer): boolean {
   return /out of range|overflow/.test(outcome.message) || rowsOf(trusted)?.latitude?.unfixed !== undefined;
 }
 
-/** Runs queries on one world, and says what is wrong with how they fare. */
-export class Examiner {
+/** Hands the rows to the evaluator as they are, and blames a rule by running each step of the trace. */
+export class BuiltinExaminer implements Examiner {
   private readonly validate: Validator;
   private readonly statistics?: Statistics;
+  private last?: { readonly sql: string; readonly query: Query | undefined };
 
   constructor(
-    private readonly subject: Subject,
+    private readonly optimizer: Optimizer,
     private readonly world: World,
   ) {
-    this.validate = validatorFor([...new Set([...subject.toolkit.checks, nullability])]);
+    this.validate = validatorFor([...new Set([...optimizer.toolkit.checks, nullability])]);
     this.statistics = world.statistics && statisticsFrom(world.statistics.relations).of;
   }
 
-  /** Absent when the query is not valid, or is too much work unoptimized. */
+  readonly spell = (sql: string): string => sql;
+
+  readonly isValid = (sql: string): boolean => this.bind(sql) !== undefined;
+
+  async fires(sql: string, rule: string, rules: ReadonlySet<string>): Promise<boolean> {
+    const query = this.bind(sql);
+    const optimized = query && this.optimize(query, rules, false);
+    return optimized !== undefined && ('message' in optimized || optimized.steps.some((step) => step.rule === rule));
+  }
+
   async baseline(sql: string): Promise<Baseline | undefined> {
-    const { catalog } = this.subject;
-    const { parser = this.subject.parser } = this.world;
-    let query: Query;
-    try {
-      query = bindQuery(snippetOf({ path: 'query', text: sql }), { catalog, parser });
-    } catch (error) {
-      if (error instanceof InputError || error instanceof LimitError) return undefined;
-      throw error;
-    }
-    const answer =
-      (await answerOf('"none"', () => this.run(query, 'generated'))) ?? (await this.answerWithJoins(query));
-    return answer && { sql, query, answer };
-  }
-
-  private async answerWithJoins(query: Query): Promise<Answer | undefined> {
-    const joined = this.world.parser && this.optimize(query, JOINING_RULES);
+    const query = this.bind(sql);
+    if (!query) return undefined;
+    const isOwn = this.world.parser !== undefined;
+    const answer = await answerOf('"none"', () => this.run(query, isOwn ? 'ownUnjoined' : 'generated'));
+    if (answer) return { sql, answer, needs: [] };
+    const joined = isOwn && this.optimize(query, new Set(JOINING_RULES));
     if (!joined || 'message' in joined) return undefined;
-    return answerOf(`the plan with only ${[...JOINING_RULES].join(' and ')}`, () => this.run(joined.query));
+    const withJoins = await answerOf(`the plan with only ${JOINING_RULES.join(' and ')}`, () => this.run(joined.query));
+    return withJoins && { sql, answer: withJoins, needs: JOINING_RULES };
   }
 
-  /** `undefined` when they agree, and `false` when there is nothing to compare. */
   async againstPostgres({ sql, answer }: Baseline): Promise<Fault | undefined | false> {
-    const theirs = rowsOf(answer) && (await this.subject.postgres?.ask(sql, this.world));
+    const theirs = rowsOf(answer) && (await this.optimizer.postgres?.ask(sql, this.world));
     if (!theirs || !rowsOf(theirs)) return false;
     const message = departure(answer, theirs);
     return message === undefined ? undefined : { kind: 'evaluator', message };
   }
 
-  /** Adds the rules that changed the plan to `fired`. */
   async underRules(
-    { query, answer: trusted }: Baseline,
+    { sql, answer: trusted }: Baseline,
     rules: ReadonlySet<string>,
-    fired?: Set<string>,
+    { fired }: Hints = {},
   ): Promise<Fault | undefined> {
+    const query = this.bind(sql);
+    if (!query) return undefined;
     const optimized = this.optimize(query, rules);
     if ('message' in optimized) return optimized;
-    for (const { rule } of optimized.steps) fired?.add(rule);
+    for (const rule of rules)
+      fired?.set(rule, fired.get(rule) === true || optimized.steps.some((step) => step.rule === rule));
     if (optimized.steps.length === 0) return undefined;
     const answer = await answerOf('the optimized plan', () => this.run(optimized.query));
     const difference = answer && departure(answer, trusted);
@@ -125,15 +113,28 @@ export class Examiner {
     };
   }
 
-  private optimize(query: Query, enabled: ReadonlySet<string>): Optimized | Fault {
-    const { toolkit, catalog } = this.subject;
+  private bind(sql: string): Query | undefined {
+    if (this.last?.sql === sql) return this.last.query;
+    const { parser = this.optimizer.parser } = this.world;
+    let query: Query | undefined;
+    try {
+      query = bindQuery(snippetOf({ path: 'query', text: sql }), { catalog: this.optimizer.catalog, parser });
+    } catch (error) {
+      if (!(error instanceof InputError || error instanceof LimitError)) throw error;
+    }
+    this.last = { sql, query };
+    return query;
+  }
+
+  private optimize(query: Query, enabled: ReadonlySet<string>, validates = true): Optimized | Fault {
+    const { toolkit, catalog } = this.optimizer;
     try {
       return runOptimizer(query, {
         batches: toolkit.batches,
         enabled,
         functions: catalog.functions,
         statistics: this.statistics,
-        validate: this.validate,
+        validate: validates ? this.validate : undefined,
       });
     } catch (error) {
       const isInvalid = error instanceof InvalidPlanError;
@@ -150,3 +151,10 @@ export class Examiner {
     return evaluationOf(query, { tables, seed: 'fuzz', workLimit: WORK_LIMITS[limit] });
   }
 }
+
+export const builtinSubject = (optimizer: Optimizer): Subject => ({
+  catalog: optimizer.catalog,
+  loadsRows: false,
+  examinerOf: async (world) => new BuiltinExaminer(optimizer, world),
+  close: async () => optimizer.postgres?.close(),
+});

@@ -1,0 +1,4 @@
+engine:
+  name: command
+  command: ['${PYTHON:-python3}', adapter.py]
+data: data
