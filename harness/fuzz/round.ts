@@ -131,7 +131,8 @@ export class Round {
 
   private async reachesReview({ sql }: OwnQuery, rules: ReadonlySet<string>): Promise<boolean> {
     const examiner = await this.subject.examinerOf({ ...this.ground.world, parser: this.options.own?.parser });
-    for (const rule of this.options.underReview) if (rules.has(rule) && (await examiner.fires(sql, rule, rules))) return true;
+    for (const rule of this.options.underReview)
+      if (rules.has(rule) && (await examiner.fires(sql, rule, rules))) return true;
     return false;
   }
 

@@ -29,7 +29,8 @@ export interface RuleImpact {
   readonly fired?: number;
   /** Milliseconds in the rule, over all cases. Absent when the engine does not say. */
   readonly planningMs?: number;
-  /** Sums over the cases that it changes and that ran both ways. */
+  /** How many of the cases that it changes ran both ways. `with` and `without` are sums over those alone. */
+  readonly counted?: number;
   readonly with?: Work;
   readonly without?: Work;
   /** The biggest win first, the biggest loss last. */

@@ -39,6 +39,7 @@ function ruleImpact({ name, state }: RuleInfo, on: boolean, measured: readonly C
     on,
     fired: sumOfKnown(measures.map(({ fired }) => fired)),
     planningMs: rounded(sumOfKnown(measures.map(({ planningMs }) => planningMs))),
+    counted: finished.length || undefined,
     with: totalOf(finished.flatMap((impact) => impact.with ?? [])),
     without: totalOf(finished.flatMap((impact) => impact.without ?? [])),
     cases: cases.toSorted(biggestWinFirst),

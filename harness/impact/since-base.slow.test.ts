@@ -111,3 +111,22 @@ it('says how to get the history that a shallow clone lacks, and that works', asy
   await git(clone, ...stderr.split('run: git ')[1]!.trim().replaceAll("'", '').split(' '));
   expect((await clone.run('impact', '--base', 'origin/base')).exitCode).toBe(0);
 });
+
+it('names a new rule as check does, and says when it can only guess', async () => {
+  const suite = await committed(await lockedSuite());
+  suite.write({
+    'rules.js': `
+      import { defineRule } from 'planlock';
+      const rewrite = (filter) => filter.input;
+      export default { rules: [{ rule: defineRule({ name: 'fresh', description: 'New.', on: 'filter', rewrite }), before: 'push-filters' }] };`,
+  });
+  const config = suite.read('planlock.yaml');
+  suite.write({ 'planlock.yaml': `${config}\nplugins: [rules.js]` });
+  await suite.run('update', '--no-eval');
+  const drifted = async () =>
+    (await suite.json('impact', '--base', 'HEAD', 'joined', '--variant', 'on', '--no-eval')).cases[0];
+  expect(await drifted()).toMatchObject({ drift: { explanation: 'fresh was added' } });
+
+  suite.write({ 'planlock.yaml': config });
+  expect((await drifted())!.warnings).toEqual([expect.stringContaining('the golden on disk is not current')]);
+});

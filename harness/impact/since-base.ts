@@ -1,6 +1,7 @@
 import { InputError } from '../../src/base/errors.js';
 import { explainDrift } from '../drift/explain-drift.js';
-import { originOf } from '../drift/provenance.js';
+import { originOf, type PlanningRun } from '../drift/provenance.js';
+import { descriptorOf } from '../engines/descriptors.js';
 import { goldensMatch, warningsOnFormats } from '../golden/compare-goldens.js';
 import { keyOfPath, pathOfKey, type GoldenKey } from '../golden/golden-path.js';
 import { GoldenStore } from '../golden/golden-store.js';
@@ -14,6 +15,7 @@ import { configFor, type SessionOptions } from '../session/session.js';
 import type { Config } from '../suite/config.js';
 import { asIdPattern, matcherFor } from '../suite/select-cases.js';
 import { filesAt } from './git-files.js';
+import { Replanner } from './replanner.js';
 
 interface BaseOptions extends SessionOptions {
   readonly base: string;
@@ -29,7 +31,8 @@ async function compare(
   then: Golden | undefined,
   now: Golden,
   base: string,
-  { estimates: { tolerance } }: Config,
+  { estimates: { tolerance }, engine }: Config,
+  replan: () => Promise<PlanningRun | string>,
 ): Promise<Omit<CaseResult, 'id' | 'variant'>> {
   const isStale = [then, now].some((golden) => golden?.counts && golden.provenance.counts === 'stale');
   const [before, actual] = isStale ? [then && withoutCounts(then), withoutCounts(now)] : [then, now];
@@ -37,12 +40,29 @@ async function compare(
   const facts = { counts: actual.counts, ...(warnings.length > 0 && { warnings }) };
   if (!before) return { status: 'missing', message: `added since ${base}`, ...facts, actual };
   if (goldensMatch(before, actual, tolerance)) return { status: 'pass', ...facts };
-  const drift = await explainDrift(before, actual, { tolerance });
+  const found = actual.invalid === undefined ? await replan() : undefined;
+  const run = typeof found === 'string' ? undefined : found;
+  const drift = await explainDrift(before, actual, {
+    tolerance,
+    run,
+    conventions: descriptorOf(engine.name).conventions,
+  });
+  if (typeof found === 'string')
+    facts.warnings = [...warnings, `the cause is guessed from the two goldens, as ${found}`];
   return { status: 'drift', message: `${drift.severity}: ${drift.reason}`, ...facts, drift, expected: before, actual };
 }
 
-/** What changed between the goldens at a git ref and those on disk. Nothing is planned, and drift fails nothing. */
-export async function reportSinceBase(options: BaseOptions, surroundings: Surroundings): Promise<Report> {
+/** What changed between the goldens at a git ref and those on disk. Drift fails nothing. */
+export function reportSinceBase(options: BaseOptions, surroundings: Surroundings): Promise<Report> {
+  const replanner = new Replanner(options, surroundings);
+  return compareWithBase(options, surroundings, replanner).finally(() => replanner.close());
+}
+
+async function compareWithBase(
+  options: BaseOptions,
+  surroundings: Surroundings,
+  replanner: Replanner,
+): Promise<Report> {
   const { base, variant: variants = [] } = options;
   const config = await configFor(options, surroundings);
   const patterns = (options.patterns ?? []).map((pattern) => asIdPattern(pattern, config));
@@ -69,7 +89,10 @@ export async function reportSinceBase(options: BaseOptions, surroundings: Surrou
       const actual = read(text, file);
       versions.add(originOf(actual.provenance).engine);
       const before = old === undefined ? undefined : read(old, `${base}:${file}`);
-      results.push({ ...place, ...(await compare(before, actual, base, config)) });
+      results.push({
+        ...place,
+        ...(await compare(before, actual, base, config, () => replanner.runBehind(key.id, actual))),
+      });
     } catch (error) {
       results.push({ ...place, ...failureOf(error) });
     }

@@ -29,7 +29,7 @@ export const command = defineCommand({
     if (base !== undefined) {
       if (rules.length + flags.enable.length + flags.disable.length > 0) {
         throw new InputError(
-          '--base compares goldens and plans nothing, so it takes no --rule, --enable or --disable.',
+          '--base compares goldens as they were written, so it takes no --rule, --enable or --disable.',
         );
       }
       return emitReport(await reportSinceBase({ ...options, base }, io), flags, io);

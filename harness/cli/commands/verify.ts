@@ -1,7 +1,7 @@
 import { withSession } from '../../session/session.js';
 import { verify } from '../../verify/verify.js';
 import { CASES_ARGUMENT, defineCommand } from '../command.js';
-import { emitReport, REPORT_FLAGS, wantsPage } from '../emit-report.js';
+import { emitReport, REPORT_FLAGS, wantsTraces } from '../emit-report.js';
 import { FLAGS, SESSION_FLAGS } from '../flags.js';
 import { withProgress } from '../progress.js';
 
@@ -12,7 +12,7 @@ export const command = defineCommand({
   async run({ args, flags, io }) {
     const report = await withSession({ ...flags, patterns: args }, io, (session) =>
       withProgress(io, 'Verifying', (progress) =>
-        verify(session, { detailed: wantsPage(flags), jobs: flags.jobs }, progress),
+        verify(session, { detailed: wantsTraces(flags), jobs: flags.jobs }, progress),
       ),
     );
     return emitReport(report, flags, io);

@@ -1,6 +1,7 @@
 // A program for the command engine. Its rules rewrite a query's text, and DuckDB runs what comes out.
 import { readdirSync, readFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
+import { stdin, stdout } from 'node:process';
 import { createInterface } from 'node:readline';
 import { DuckDBInstance } from '@duckdb/node-api';
 
@@ -42,10 +43,10 @@ const handlers = {
   },
 };
 
-for await (const line of createInterface({ input: process.stdin })) {
+for await (const line of createInterface({ input: stdin })) {
   const request = JSON.parse(line);
   const reply = await (async () => handlers[request.request](request))().catch(({ message }) => ({
     error: { message },
   }));
-  console.log(JSON.stringify(reply));
+  stdout.write(`${JSON.stringify(reply)}\n`);
 }

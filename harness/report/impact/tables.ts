@@ -84,8 +84,16 @@ const COUNTS: Field<Sides>[] = [
 
 const OTHER_COUNTS: Field<Sides> = ['Other counts', 'right', (item) => otherCounts(item).join('\n')];
 
-export const workChange = ({ with: after, without: before }: Sides): string =>
-  before && after ? relativeChange(totalWork(before), totalWork(after)) : '';
+/** `4 of 96`, where a rule's sums leave out some of the cases that it changes. */
+const coverage = ({ counted, cases }: RuleImpact): string =>
+  counted !== undefined && counted < cases.length ? `${formatNumber(counted)} of ${formatNumber(cases.length)}` : '';
+
+const COVERAGE: Field<RuleImpact> = ['Cases counted', 'right', coverage];
+
+export function workChange(item: CaseImpact | RuleImpact): string {
+  const change = item.without && item.with ? relativeChange(totalWork(item.without), totalWork(item.with)) : '';
+  return change && 'cases' in item && coverage(item) ? `${change} in ${coverage(item)} cases` : change;
+}
 
 /** `wide` has room for every count. */
 export function rulesTable(rules: readonly RuleImpact[], wide: boolean): Table {
@@ -95,6 +103,7 @@ export function rulesTable(rules: readonly RuleImpact[], wide: boolean): Table {
     ['Wins', 'right', (rule) => unlessZero(withEffect(rule, 'improved').length)],
     ['Losses', 'right', (rule) => unlessZero(withEffect(rule, 'regressed').length)],
     ['Over budget', 'right', ({ cases }) => unlessZero(cases.filter(({ overBudget }) => overBudget).length)],
+    COVERAGE,
     ...COUNTS,
     ...(wide ? [OTHER_COUNTS] : []),
     ['Planning', 'right', ({ planningMs }) => (planningMs === undefined ? '' : `${planningMs.toFixed(1)} ms`)],
@@ -193,7 +202,7 @@ export const unexercisedNote = ({ unexercised }: ImpactReport): string[] =>
 export function ruleSummary(rule: RuleImpact): string {
   const [wins, losses] = [withEffect(rule, 'improved').length, withEffect(rule, 'regressed').length];
   const figures = [
-    ...[...COUNTS, OTHER_COUNTS].map(([heading, , cell]) => [heading, cell(rule).replaceAll('\n', '; ')]),
+    ...[COVERAGE, ...COUNTS, OTHER_COUNTS].map(([heading, , cell]) => [heading, cell(rule).replaceAll('\n', '; ')]),
     ['Planning', rule.planningMs === undefined ? '' : `${rule.planningMs} ms`],
   ].filter(([, figure]) => figure !== '');
   const changes = `Changes ${plural(rule.cases.length, 'case')}: ${plural(wins, 'win')}, ${plural(losses, 'loss', 'losses')}.`;

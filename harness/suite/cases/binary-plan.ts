@@ -28,8 +28,3 @@ export async function readBinaryPlan(path: string, cwd: string): Promise<Source>
     throw error instanceof InputError ? new InputError(`${shown}: ${error.message}`) : error;
   }
 }
-
-export function objectionToBinaryPlan(path: string, cwd: string): string | undefined {
-  if (!isBinaryPlan(path, cwd)) return undefined;
-  return `${displayPath(path, cwd)} is a Substrait plan in protobuf's binary form, which planlock does not read. Save it in protobuf's JSON form`;
-}
