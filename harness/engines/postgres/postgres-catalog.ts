@@ -59,7 +59,7 @@ const OBJECTS = `
   union all
   select 'function', p.oid, n.nspname, p.proname, null, null, false, false
   from pg_proc p join pg_namespace n on n.oid = p.pronamespace
-  where p.prokind = 'f' and ${USER_SCHEMA}`;
+  where p.prokind in ('f', 'p') and ${USER_SCHEMA}`;
 
 /** A lookup reads a page of the index and one of the table. */
 const CONNECTION = `
@@ -135,7 +135,7 @@ const FUNCTION = `
   select pg_get_functiondef(oid) as definition, coalesce(nullif(prosrc, ''), pg_get_functiondef(oid)) as "madeOf",
     (select json_build_object(${label(`'function'`, 'p.proname')}, ${sorted(
       'pg_get_functiondef(oid)',
-      `pg_proc where (proname, pronamespace, prokind) = (p.proname, p.pronamespace, 'f')`,
+      `pg_proc where (proname, pronamespace, prokind) = (p.proname, p.pronamespace, p.prokind)`,
     )}::text) from pg_namespace n where n.oid = p.pronamespace) as parts
   from pg_proc p where oid = $1`;
 

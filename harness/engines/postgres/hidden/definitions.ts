@@ -42,6 +42,14 @@ export interface Trigger {
   readonly transitionTables: readonly string[];
 }
 
+/** A CHECK constraint, or what a policy asks of a new row, that calls one of the user's functions. */
+interface Check {
+  readonly table: string;
+  readonly on: readonly Operation[];
+  readonly expression: string;
+  readonly isPolicy: boolean;
+}
+
 interface Relation {
   readonly oid: string;
   readonly name: string;
@@ -52,6 +60,7 @@ interface Relation {
 interface Reactions {
   readonly keys: ReadonlyMap<string, readonly ForeignKey[]>;
   readonly triggers: ReadonlyMap<string, readonly Trigger[]>;
+  readonly checks: ReadonlyMap<string, readonly Check[]>;
   readonly partitions: ReadonlyMap<string, readonly { readonly partition: string }[]>;
 }
 
@@ -83,6 +92,22 @@ const TRIGGERS = `
   from pg_trigger t join pg_class c on c.oid = t.tgrelid
   where t.tgenabled in ('O', 'A') and not exists (select from pg_constraint where oid = t.tgconstraint and contype <> 't')
   order by t.tgname, c.relispartition, c.relname`;
+
+const callsFunction = (row: string): string =>
+  `exists (select from pg_depend where (classid, objid, refclassid) = (${row}.tableoid, ${row}.oid, 'pg_proc'::regclass))`;
+
+/** Only the policies that bind the role of the cases. */
+const CHECKS = `
+  select ${shortNameOf('c')} as table, array['Insert', 'Update'] as "on", pg_get_expr(conbin, c.oid) as expression,
+    false as "isPolicy", conname as name
+  from pg_constraint k join pg_class c on c.oid = k.conrelid where k.contype = 'c' and ${callsFunction('k')}
+  union all
+  select ${shortNameOf('c')}, case polcmd when 'a' then array['Insert'] when 'w' then array['Update'] else array['Insert', 'Update'] end,
+    pg_get_expr(coalesce(polwithcheck, polqual), c.oid), true, polname
+  from pg_policy p join pg_class c on c.oid = p.polrelid
+  where polcmd in ('a', 'w', '*') and ${callsFunction('p')} and row_security_active(c.oid)
+    and exists (select from unnest(polroles) role where case role when 0 then true else pg_has_role(role, 'usage') end)
+  order by name`;
 
 const PARTITIONS = `
   select ${shortNameOf('p')} as table, ${shortNameOf('c')} as partition
@@ -140,6 +165,7 @@ export class Definitions {
     return (this.knownReactions ??= {
       keys: groupBy(await readForeignKeys(session), ({ target }) => target),
       triggers: groupBy(await selectObjects<Trigger>(session, TRIGGERS), ({ table }) => table),
+      checks: groupBy(await selectObjects<Check>(session, CHECKS), ({ table }) => table),
       partitions: groupBy(
         await selectObjects<{ table: string; partition: string }>(session, PARTITIONS),
         ({ table }) => table,

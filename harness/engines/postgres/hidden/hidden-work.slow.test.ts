@@ -78,6 +78,8 @@ function itShowsHiddenWork(suite: OpenSuite): void {
       'select walk(1)',
       ['lookup=[teams.id = $1]', 'lookup=[c.id = $1]', 'filter=[(boards.id)::numeric = $1]', 'lookup=[notes.id = $1]'],
     ],
+    ['insert into vouchers values (1)', ['filter=[(teams.id)::numeric = $1]']],
+    ['select tidies()', ['lookup=[notes.id = $1]']],
     ['select app.secret(1)', ['lookup=[v.id = $1]']],
   ])('plans the statements that %s sets off', async (sql, conditions) => {
     expect(await warningsOn(sql)).toEqual([]);

@@ -148,7 +148,7 @@ class Expansion {
       plans.push(...(await this.ofChange({ operation, tables, columns: textsOf(write, 'Assigns') }, way)));
     }
     // An upsert fires a trigger for one of its two operations.
-    return uniqueBy(plans, (plan) => JSON.stringify(plan));
+    return operationsOf(write).length > 1 ? uniqueBy(plans, (plan) => JSON.stringify(plan)) : plans;
   }
 
   private async withPartitions(table: string): Promise<string[]> {
@@ -157,17 +157,22 @@ class Expansion {
   }
 
   private async ofChange({ operation, tables, columns }: Change, way: Way): Promise<ExplainNode[]> {
-    const { keys, triggers } = await this.work.definitions.reactions(this.explainer.session);
+    const { keys, triggers, checks } = await this.work.definitions.reactions(this.explainer.session);
     const isTouched = (watched: readonly string[]): boolean =>
       operation !== 'Update' || watched.length === 0 || watched.some((column) => columns.includes(column));
-    const checked = tables
+    const referring = tables
       .flatMap((table) => keys.get(table) ?? [])
       .filter((key) => key.on === operation && isTouched(key.targetColumns));
     const fired = tables
       .flatMap((table, index) => (triggers.get(table) ?? []).filter(({ isPerRow }) => isPerRow || index === 0))
       .filter((trigger) => trigger.on.includes(operation) && isTouched(trigger.columns));
+    const called = tables
+      .flatMap((table) => checks.get(table) ?? [])
+      .filter(({ on, isPolicy }) => on.includes(operation) && !(isPolicy && 'role' in way.settings))
+      .flatMap(({ expression }) => routinesCalledIn(expression, this.names));
     const plans: ExplainNode[] = [];
-    for (const key of uniqueBy(checked, ({ table, name }) => `${table} ${name}`))
+    for (const routine of new Set(called)) plans.push(...(await this.ofRoutine(routine, way)));
+    for (const key of uniqueBy(referring, ({ table, name }) => `${table} ${name}`))
       plans.push(await this.ofKey(key, way));
     for (const trigger of uniqueBy(fired, ({ name, routine }) => `${routine} ${name}`)) {
       const routine = this.names.querying.get(trigger.routine);
@@ -200,8 +205,10 @@ class Expansion {
     const plan = typeof outcome === 'string' ? { 'Node Type': 'Unplanned Lookup', Indexes: key.indexes } : outcome;
     const operation = action === 'cascade' ? on : 'Update';
     const writes = action !== 'restrict' && action !== 'no action';
+    // The key's own write is made as the table's owner.
+    const asOwner = { ...way, settings: { ...way.settings, role: 'none' } };
     const further =
-      writes && this.stepInto([operation, table, ...(operation === 'Update' ? columns : [])].join(' '), way);
+      writes && this.stepInto([operation, table, ...(operation === 'Update' ? columns : [])].join(' '), asOwner);
     const plans = further
       ? await this.ofChange({ operation, tables: await this.withPartitions(table), columns }, further)
       : [];
