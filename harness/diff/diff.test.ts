@@ -116,26 +116,64 @@ describe('a file of many statements', () => {
   });
 });
 
-test.each([
+const NO_PLANS = [
   ['prose', 'These are the plans of our tests.\nPlease keep them up to date.\n'],
   ['SQL', 'select a\n  from t\n  where a = 1;\n'],
   ['a CSV file', 'id,name\n1,a\n'],
   ['other JSON', '{"name": "x"}'],
-  ['broken JSON', '[{"Plan": {'],
   ['an empty file', ''],
-  ['a binary file', Buffer.from([80, 75, 3, 4, 0, 0])],
+];
+
+test.each(NO_PLANS)('%s is skipped while it stays, and compared as text when it changes', async (_, text) => {
+  const plan = 'Filter: a > 1\n  TableScan: t\n';
+  const suite = scratchSuite({ 'old/a': text, 'new/a': text, 'old/b': plan, 'new/b': plan });
+  expect(await suite.json('diff', 'old', 'new')).toMatchObject({
+    exitCode: 0,
+    cases: [{ status: 'skipped' }, { status: 'pass' }],
+  });
+  suite.write({ 'new/a': `${text}\nmore` });
+  const { cases, exitCode } = await suite.json('diff', 'old', 'new');
+  expect(exitCode).toBe(1);
+  expect(cases[0].drift).toMatchObject({
+    severity: 'changed',
+    changes: [expect.stringMatching(/^line \d: added more$/)],
+  });
+  expect((await suite.json('diff', 'old', 'new', '--fail-on', 'regressed')).exitCode).toBe(0);
+  // With no plan at all, nothing was judged.
+  expect((await suite.json('diff', 'old', 'new', 'a', '--fail-on', 'regressed')).exitCode).toBe(1);
+});
+
+test.each([
+  ['broken JSON', '[{"Plan": {'],
+  ['a binary file', '\0'],
+  ['a plan drawn in boxes', '┌───────────┐\n│ SEQ_SCAN  │\n└───────────┘'],
   [
     'a plan past the limit on depth',
     Array.from({ length: 1002 }, (_, depth) => `${' '.repeat(depth)}Filter`).join('\n'),
   ],
-])('%s is an error, and the other files go on', async (_, text) => {
+])('%s is an error once it changes, and the other files go on', async (_, text) => {
   const plan = 'Filter: a > 1\n  TableScan: t\n';
   const suite = scratchSuite({ 'old/a': text, 'new/a': text, 'old/b': plan, 'new/b': plan.replace('1', '2') });
+  expect((await suite.json('diff', 'old', 'new')).exitCode).toBe(1);
+  suite.write({ 'new/a': `${text}x` });
   const { cases, exitCode } = await suite.json('diff', 'old', 'new');
   expect(exitCode).toBe(2);
   expect(cases.map(({ status }) => status)).toEqual(['error', 'drift']);
   expect(cases[0].message).toMatch(/(old|new)\/a/);
-  expect((await suite.json('diff', 'old', 'new', 'b')).exitCode).toBe(1);
+});
+
+test('in a test file, a plan that cannot be read is compared as text, and --fail-on does not let it pass', async () => {
+  const record = (table) => `query T\nexplain select 1\n----\n┌───────────┐\n│ ${table} │\n`;
+  const suite = scratchSuite({ 'a.slt': record('t'), 'b.slt': record('u') });
+  expect(await suite.json('diff', 'a.slt', 'b.slt', '--fail-on', 'regressed')).toMatchObject({
+    exitCode: 1,
+    cases: [{ drift: { severity: 'changed', inconclusive: true, changes: ['line 5: │ t │ → │ u │'] } }],
+  });
+});
+
+test('says how many files differ only in their ids', async () => {
+  const { notes } = await diff(spark('before/simple.txt'), spark('renumbered/simple.txt'));
+  expect(notes).toEqual(['1 file differs only in generated ids, and passed.']);
 });
 
 test('a side may be a file or a folder in git, named from the root or from here', async () => {

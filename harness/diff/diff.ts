@@ -1,11 +1,14 @@
-import { at } from '../../src/base/collections.js';
-import { InputError } from '../../src/base/errors.js';
+import { at, groupBy } from '../../src/base/collections.js';
+import { InputError, PlanlockError } from '../../src/base/errors.js';
 import { SEVERITIES, type Severity } from '../model/drift.js';
 import { exitCodeOf, type CaseResult, type Report } from '../model/report.js';
 import type { Surroundings } from '../model/surroundings.js';
+import { plural } from '../model/wording.js';
 import { arrange } from '../session/results.js';
 import { matcherFor } from '../suite/select-cases.js';
 import { FileComparison } from './compare-files.js';
+import { groupByEdit, withRenamedWords } from './group-edits.js';
+import { planFileOf } from './read-plans.js';
 import { openSide, type Side } from './sides.js';
 
 interface DiffOptions {
@@ -19,6 +22,8 @@ interface DiffOptions {
   /** Keeps the plans that pass, for a report that shows them. */
   readonly detailed: boolean;
 }
+
+const HARMLESS = { renumbered: 'generated ids', remeasured: 'measurements, layout or small moves of estimates' };
 
 /** A file is compared with the other file, or with its namesake in the other folder. */
 function idsOf(before: Side, after: Side): [id: string, old: string][] {
@@ -35,31 +40,52 @@ function judged(result: CaseResult, failOn: Severity): CaseResult {
   return isMild ? { ...result, tolerated: true } : result;
 }
 
+function hasWord({ files }: Side, word: string): boolean {
+  const pattern = new RegExp(String.raw`(?<![A-Za-z])${word.replace(/\W/g, '.')}(?![A-Za-z])`);
+  return [...files.values()].some((read) => {
+    try {
+      const source = read().decode();
+      return pattern.test(source.text) && planFileOf(source).plans.some(({ text }) => pattern.test(text));
+    } catch (error) {
+      // A file that cannot be read holds no plan.
+      if (error instanceof PlanlockError) return false;
+      throw error;
+    }
+  });
+}
+
 /** How the plans in two files or folders differ. It needs no config and no engine. */
 export async function diffPlans(options: DiffOptions, surroundings: Surroundings): Promise<Report> {
-  const notes = new Set<string>();
   const reading = { cwd: surroundings.cwd, encoding: options.encoding };
   const wanted = matcherFor(options.patterns);
   const before = await openSide(options.before, wanted, reading, surroundings);
   const after = await openSide(options.after, wanted, reading, surroundings);
   const comparison = new FileComparison(options.detailed);
   for (const [id, old] of idsOf(before, after)) await comparison.add(id, before.files.get(old), after.files.get(id));
-  const { results, removed, engines } = comparison;
+  const { results: others, differences, removed, engines, samenesses, foundPlans } = comparison;
+  const grouped = groupByEdit(withRenamedWords(differences, (side, word) => hasWord({ before, after }[side], word)));
+  const results = [...others, ...grouped.results].sort((a, b) => (a.position?.line ?? 0) - (b.position?.line ?? 0));
   if (results.length + removed.length === 0) {
     const which = options.patterns.length > 0 ? ' that match' : '';
     throw new InputError(`there are no files${which} in ${options.before} or ${options.after}.`);
   }
-  if (results.some(({ status }) => status === 'error') && after.isFolder && options.patterns.length === 0) {
-    notes.add("To compare only some of the files, add a glob after the two sides, such as '**/explain.txt'.");
+  const notes = grouped.notes;
+  for (const [sameness, { length }] of groupBy(samenesses, (found) => found)) {
+    notes.push(`${plural(length, 'file differs', 'files differ')} only in ${HARMLESS[sameness]}, and passed.`);
   }
-  const cases = arrange(results.map((result) => judged(result, options.failOn)));
+  if (results.some(({ status }) => status === 'error') && after.isFolder && options.patterns.length === 0) {
+    notes.push("To compare only some of the files, add a glob after the two sides, such as '**/explain.txt'.");
+  }
+  if (!foundPlans && differences.length > 0)
+    notes.push('No file holds a plan that diff reads, so --fail-on lets nothing pass.');
+  const cases = arrange(foundPlans ? results.map((result) => judged(result, options.failOn)) : results);
   const checkedNothing = removed.length === 0 && cases.every(({ status }) => status === 'skipped');
   return {
     command: 'diff',
     engine: { name: [...engines].sort().join(', '), version: '' },
     cases,
     orphans: removed.sort(),
-    notes: [...notes],
+    notes,
     exitCode: checkedNothing ? 2 : exitCodeOf(cases, removed),
   };
 }

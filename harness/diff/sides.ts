@@ -5,26 +5,40 @@ import type { Source } from '../../src/base/source.js';
 import { filesAt } from '../impact/git-files.js';
 import { nearestWith } from '../init/repository.js';
 import type { Surroundings } from '../model/surroundings.js';
-import { entryAt, filesUnder, tooLarge } from '../suite/files.js';
+import { entryAt, filesUnder, readBytes, tooLarge } from '../suite/files.js';
 import { displayPath, relativePath } from '../suite/paths.js';
-import { decodeText, readSource, type Reading } from '../suite/read-source.js';
+import { decodeText, type Reading } from '../suite/read-source.js';
+
+export interface StoredFile {
+  readonly bytes: Buffer;
+  decode(): Source;
+}
 
 /** The old or the new plans. */
 export interface Side {
   readonly isFolder: boolean;
   /** By the path under the folder, or else by the file's name. */
-  readonly files: ReadonlyMap<string, () => Source>;
+  readonly files: ReadonlyMap<string, () => StoredFile>;
 }
 
 type Wanted = (path: string) => boolean;
 
 const isHidden = (path: string): boolean => /(?:^|\/)\./.test(path);
 
+const storedFile = (path: string, bytes: Buffer, reading: Reading): StoredFile => ({
+  bytes,
+  decode: () => ({ path, text: decodeText(bytes, path, reading) }),
+});
+
 function onDisk(path: string, wanted: Wanted, reading: Reading): Side {
   const isFolder = entryAt(path) === 'folder';
   const found = isFolder ? filesUnder(path, reading.cwd).filter((file) => wanted(relativePath(path, file))) : [path];
   const nameOf = (file: string): string => relativePath(isFolder ? path : dirname(path), file);
-  return { isFolder, files: new Map(found.map((file) => [nameOf(file), () => readSource(file, reading)])) };
+  const read = (file: string): StoredFile => {
+    const shown = displayPath(file, reading.cwd);
+    return storedFile(shown, readBytes(file, shown, LIMITS.textFileBytes), reading);
+  };
+  return { isFolder, files: new Map(found.map((file) => [nameOf(file), () => read(file)])) };
 }
 
 async function inGit(
@@ -35,10 +49,10 @@ async function inGit(
   { cwd, env }: Surroundings,
 ): Promise<Side> {
   const sideOf = (isFolder: boolean, files: Map<string, Buffer>, folder: string): Side => {
-    const read = (name: string, bytes: Buffer): Source => {
+    const read = (name: string, bytes: Buffer): StoredFile => {
       const path = `${ref}:${displayPath(resolve(folder, name), cwd)}`;
       if (bytes.length > LIMITS.textFileBytes) throw tooLarge(path, LIMITS.textFileBytes);
-      return { path, text: decodeText(bytes, path, reading) };
+      return storedFile(path, bytes, reading);
     };
     return { isFolder, files: new Map([...files].map(([name, bytes]) => [name, () => read(name, bytes)])) };
   };

@@ -16,7 +16,8 @@ export interface Group {
   readonly cases: readonly Drifted[];
 }
 
-const hasDrift = (result: CaseResult): result is Drifted => result.drift !== undefined;
+/** A case whose run failed after its plan drifted is shown among the problems. */
+const hasDrift = (result: CaseResult): result is Drifted => result.drift !== undefined && result.status !== 'error';
 
 const rankOf = ({ drift }: Drifted): number => SEVERITIES.indexOf(drift.severity);
 const callsOf = (cases: readonly Drifted[]): number => sum(cases.map(({ calls = 0 }) => calls));

@@ -40,6 +40,9 @@ const mentionsIn: MentionsIn = (text) =>
     end: index + token.length,
   }));
 
+/** A bare `#2` is a position. */
+const namedMentionsIn: MentionsIn = (text) => mentionsIn(text).filter(({ name }) => /\S$/.test(name));
+
 /** Whether it stands where a literal cannot, or where one would have been folded away. */
 function showsColumn(text: string, { name, column, start, end }: Mention): boolean {
   const [before, after] = [text.slice(Math.max(0, start - 80), start), text.slice(end)];
@@ -50,8 +53,8 @@ function showsColumn(text: string, { name, column, start, end }: Mention): boole
 }
 
 /** Spark prints a string without quotes, so `Brand#12` is a column only if the plan somewhere uses it as one. */
-function columnFinderFor(root: PlanNode): MentionsIn {
-  const candidatesIn = oncePerText(mentionsIn);
+function columnFinderFor(root: PlanNode, find: MentionsIn): MentionsIn {
+  const candidatesIn = oncePerText(find);
   const [columns, names] = [new Set<string>(), new Set<string>()];
   for (const node of nodesOf(root)) {
     for (const key of Object.keys(node.attributes)) {
@@ -108,12 +111,17 @@ class Labeller {
     const seen = seenBelow(inputs);
     const added = addNew(seen, own);
     const ownInOrder = [...own].sort((a, b) => (seen.get(a) ?? 0) - (seen.get(b) ?? 0));
-    const labels = labelsOf(new Set(outputsOf(inputs).concat(ownInOrder)));
+    const given = new Set(outputsOf(inputs));
+    const labels = labelsOf(new Set([...given, ...ownInOrder]));
     const attributes: Record<string, Attribute> = {};
     for (const [key, value] of Object.entries(node.attributes)) {
-      if (key === 'input') continue;
-      attributes[key] =
-        typeof value === 'string' ? this.relabel(value, labels) : value.map((text) => this.relabel(text, labels));
+      if (typeof value === 'string') attributes[key] = this.relabel(value, labels);
+      else {
+        // What an operator takes from its inputs only repeats them, unless they do not give it.
+        const items =
+          key === 'input' ? value.filter((item) => !given.has(this.columnsIn(item).at(-1)?.column ?? '')) : value;
+        if (key !== 'input' || items.length > 0) attributes[key] = items.map((text) => this.relabel(text, labels));
+      }
     }
     return {
       node: { ...node, attributes, children: children.map((child) => child.node) },
@@ -158,9 +166,12 @@ function labelsOf(columns: ReadonlySet<string>): Map<string, string> {
 /**
  * Replaces each column's id with its place among the namesakes that its operator sees. So ids may be renumbered in any
  * way, even where two branches stop sharing one, but a reference that points at another column reads differently.
+ * `ids` says which of the `#12` are ids: all, those that are used as a column, or those of them that follow a name.
  */
-export const withoutColumnIds = (root: PlanNode, allAreIds: boolean): PlanNode =>
-  new Labeller(oncePerText(allAreIds ? mentionsIn : columnFinderFor(root))).label(root).node;
+export function withoutColumnIds(root: PlanNode, ids: 'all' | 'used' | 'named'): PlanNode {
+  const find = ids === 'all' ? mentionsIn : columnFinderFor(root, ids === 'used' ? mentionsIn : namedMentionsIn);
+  return new Labeller(oncePerText(find)).label(root).node;
+}
 
 /** Spark's own suite renumbers every `#n` from 1 before it stores a plan, those in literals too. */
 export function isRenumberedFromOne(text: string): boolean {

@@ -1,10 +1,13 @@
+import { at } from '../../../src/base/collections.js';
 import { InputError, messageOf } from '../../../src/base/errors.js';
 import type { Span } from '../../../src/base/source.js';
 import type { PlanNode } from '../../../src/base/tree.js';
 import { explainedTree } from '../../engines/duckdb/duckdb-tree.js';
 import type { ExplainNode } from '../../engines/postgres/explain-output.js';
-import { postgresTree } from '../../engines/postgres/postgres-tree.js';
-import { hasCosts, withoutMeasurements } from './postgres-text.js';
+import type { Notation, PlanFormat } from './format.js';
+import { joined } from './outline.js';
+import { withoutMeasurements } from './postgres-text.js';
+import { POSTGRES_NOTATION, postgresPlan } from './postgres.js';
 
 type Json = Readonly<Record<string, unknown>>;
 
@@ -15,17 +18,6 @@ const listOf = (value: unknown): unknown[] => (value === undefined ? [] : [value
 
 const isPostgresNode = (value: unknown): value is ExplainNode =>
   isObject(value) && typeof value['Node Type'] === 'string' && listOf(value.Plans).every(isPostgresNode);
-
-const withoutEstimates = ({ operator, attributes, children }: PlanNode): PlanNode => ({
-  operator,
-  attributes,
-  children: children.map(withoutEstimates),
-});
-
-export function postgresPlan(root: ExplainNode): PlanNode {
-  const tree = postgresTree(withoutMeasurements(root), () => undefined);
-  return hasCosts(root) ? tree : withoutEstimates(tree);
-}
 
 /** EXPLAIN's node, also from a profile, which has other keys and adds what it measured. */
 function duckdbNode(value: unknown): Json | undefined {
@@ -41,8 +33,8 @@ function duckdbNode(value: unknown): Json | undefined {
     : undefined;
 }
 
-/** The plans in PostgreSQL's or DuckDB's `EXPLAIN (FORMAT JSON)`, with the engine's name. */
-export function readJsonPlans(text: string, span: Span): { engine: string; tree: PlanNode }[] {
+/** The plans in PostgreSQL's or DuckDB's `EXPLAIN (FORMAT JSON)`, each with its engine and without what was measured. */
+function readJsonPlans(text: string, span: Span): { engine: string; tree: PlanNode; planned: unknown }[] {
   let parsed: unknown;
   try {
     parsed = JSON.parse(text);
@@ -56,11 +48,34 @@ export function readJsonPlans(text: string, span: Span): { engine: string; tree:
     if (wrapped !== undefined)
       return readJsonPlans(typeof wrapped === 'string' ? wrapped : JSON.stringify(wrapped), span);
     const root = isObject(item) ? (item.Plan ?? item) : undefined;
-    if (isPostgresNode(root)) return { engine: 'postgres', tree: postgresPlan(root) };
+    if (isPostgresNode(root))
+      return { engine: 'postgres', tree: postgresPlan(root), planned: withoutMeasurements(root) };
     const node = duckdbNode(item);
     if (!node) throw unknown;
-    return { engine: 'duckdb', tree: explainedTree(JSON.stringify([node])) };
+    return { engine: 'duckdb', tree: explainedTree(JSON.stringify([node])), planned: node };
   });
   if (plans.length === 0) throw unknown;
   return plans;
 }
+
+const DUCKDB_NOTATION: Notation = {
+  ignored: /^ *"Total Files Read".*/gm,
+  ids: /Index": "\d+/g,
+  estimates: /(?:Cardinality|cardinality__)": "\d+/g,
+};
+
+export const JSON_PLANS: PlanFormat = {
+  recognizes: (text) =>
+    /^\s*[[{][\s+]*[{"]/.test(text) && /"(?:Node Type|extra_info|QUERY PLAN|explain_value|Plan": *\{)/.test(text),
+  read(lines) {
+    // psql marks each line break in a value with a plus.
+    const plans = readJsonPlans(joined(lines).replace(/ *[+↵]$/gm, ''), at(lines, 0).span);
+    const { engine } = at(plans, 0);
+    return {
+      engine,
+      trees: plans.map(({ tree }) => tree),
+      notation: engine === 'postgres' ? POSTGRES_NOTATION : DUCKDB_NOTATION,
+      text: plans.map(({ planned }) => JSON.stringify(planned, null, 1)).join('\n'),
+    };
+  },
+};

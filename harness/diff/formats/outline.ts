@@ -7,6 +7,8 @@ import type { Source, Span } from '../../../src/base/source.js';
 export interface Line {
   readonly text: string;
   readonly span: Span;
+  /** From 1. */
+  readonly number: number;
 }
 
 /** A line without what draws the tree, and the lines that are indented under it. */
@@ -17,28 +19,34 @@ export interface Outline extends Line {
 
 export function linesOf(source: Source): Line[] {
   let offset = 0;
-  return source.text.split('\n').map((text) => {
+  return source.text.split('\n').map((text, index) => {
     const span = { source, offset, length: text.length };
     offset += text.length + 1;
-    return { text: text.trimEnd(), span };
+    return { text: text.trimEnd(), span, number: index + 1 };
   });
 }
 
+export const joined = (lines: readonly Pick<Line, 'text'>[]): string => lines.map(({ text }) => text).join('\n');
+
 export const unreadable = ({ span }: Line, what: string): InputError => new InputError(what, span);
+
+export function checkDepth(depth: number, { span }: Line): void {
+  if (depth > LIMITS.planFileDepth) {
+    throw new LimitError(`the plan is nested deeper than the limit of ${LIMITS.planFileDepth} operators`, span);
+  }
+}
 
 /** Nests each line under the nearest one before it that is indented less. `margin` matches what draws the tree. */
 export function outlineOf(lines: readonly Line[], margin: RegExp): Outline[] {
   const roots: Outline[] = [];
   const ancestors: Outline[] = [];
-  for (const { text, span } of lines) {
+  for (const { text, span, number } of lines) {
     const indent = margin.exec(text)?.[0].length ?? 0;
     if (indent === text.length) continue;
-    const node: Outline = { text: text.slice(indent), span, indent, children: [] };
+    const node: Outline = { text: text.slice(indent), span, number, indent, children: [] };
     while (ancestors.length > 0 && at(ancestors, ancestors.length - 1).indent >= indent) ancestors.pop();
     (ancestors.at(-1)?.children ?? roots).push(node);
-    if (ancestors.push(node) > LIMITS.planFileDepth) {
-      throw new LimitError(`the plan is nested deeper than the limit of ${LIMITS.planFileDepth} operators`, span);
-    }
+    checkDepth(ancestors.push(node), node);
   }
   return roots;
 }

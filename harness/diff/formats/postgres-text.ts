@@ -28,20 +28,19 @@ const SOURCES: Readonly<Record<string, string>> = {
 };
 
 /** What ANALYZE and its options measure. It differs from run to run. */
-const MEASURED = new RegExp(
-  `^(?:${[
-    'Actual .*|Rows Removed by .*|Heap (?:Fetches|Blocks)|(?:Exact|Lossy) Heap Blocks|Index Searches|Workers(?: Launched)?|Worker \\d+',
-    'Sort (?:Method|Space .*)|(?:Full-sort|Pre-sorted) Groups|(?:Original )?Hash (?:Buckets|Batches)|Buckets|Batches|HashAgg Batches',
-    '(?:Peak )?Memory Usage|Disk Usage|(?:Maximum )?Storage|Hits|Cache (?:Hits|Misses|Evictions|Overflows)|Estimates',
-    'Buffers|(?:Shared|Local|Temp) .* (?:Blocks|Time)|I/O .*|WAL(?: .*)?|Tuples(?: .*)?|Conflicting Tuples',
-  ].join('|')})$`,
-);
+export const MEASURED_LABELS = [
+  'Actual .*|Rows Removed by .*|Heap (?:Fetches|Blocks)|(?:Exact|Lossy) Heap Blocks|Index Searches|Workers(?: Launched)?|Worker \\d+',
+  'Sort (?:Method|Space .*)|(?:Full-sort|Pre-sorted) Groups|(?:Original )?Hash (?:Buckets|Batches)|Buckets|Batches|HashAgg Batches',
+  '(?:Peak )?Memory Usage|Disk Usage|(?:Maximum )?Storage|Hits|Cache (?:Hits|Misses|Evictions|Overflows)|Estimates',
+  'Buffers|(?:Shared|Local|Temp) .* (?:Blocks|Time)|I/O .*|WAL(?: .*)?|Tuples(?: .*)?|Conflicting Tuples',
+].join('|');
+const MEASURED = new RegExp(`^(?:${MEASURED_LABELS})$`);
 
 const KNOWN_ROOT =
-  /^(?:Parallel |Partial |Finalize )*(?:(?:Seq|Index|Index Only|Bitmap Heap|Tid|Tid Range|Sample|Subquery|Function|Values|CTE|Foreign|Table Function) Scan(?: Backward)? (?:on|using) \S|(?:Insert|Update|Delete|Merge) on \S|Custom Scan \()/;
+  /^ *(?:Parallel |Partial |Finalize )*(?:(?:Seq|Index|Index Only|Bitmap Heap|Tid|Tid Range|Sample|Subquery|Function|Values|CTE|Foreign|Table Function) Scan(?: Backward)? (?:on|using) \S|(?:Insert|Update|Delete|Merge) on \S|Custom Scan \()/m;
 
-export const isPostgresText = (lines: readonly Line[]): boolean =>
-  lines.some(({ text }) => /^ *-> {2}[A-Z]|\(cost=\d+\.\d+\.\.\d/.test(text) || KNOWN_ROOT.test(text.trimStart()));
+export const isPostgresText = (text: string): boolean =>
+  /^ *-> {2}[A-Z]|\(cost=\d+\.\d+\.\.\d/m.test(text) || KNOWN_ROOT.test(text);
 
 const unquoted = (name: string | undefined): string | undefined =>
   name?.startsWith('"') ? name.slice(1, -1).replaceAll('""', '"') : name;

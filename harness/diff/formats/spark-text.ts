@@ -2,8 +2,10 @@ import { at } from '../../../src/base/collections.js';
 import type { PlanNode } from '../../../src/base/tree.js';
 import { attributesOf, Numbering } from '../../engines/common/plan-text.js';
 import { sparkTree } from '../../engines/spark/spark-tree.js';
+import { SPARK_PLANS } from '../../model/conventions/spark.js';
 import { valuesOf } from '../../model/plan-tree/nodes.js';
 import { withoutColumnIds } from './column-ids.js';
+import type { Notation, PlanFormat } from './format.js';
 import { itemsOf, outlineOf, unreadable, type Line, type Outline } from './outline.js';
 import { planIdIn, readOperator, setLabelled, withKeysAsConditions, type Fields } from './spark-operator.js';
 
@@ -31,9 +33,7 @@ const CONVERSION = /^(?:ColumnarToRow|RowToColumnar)$/;
 const NEVER_COMPILED = /Exchange|Scan|Subquery|QueryStage|Window|TakeOrdered|Union|CollectLimit/;
 
 const SIGNS =
-  /^== (?:\w+ )?(?:Physical|Logical) Plan ==$|^[ :]*[+:]- .*#\d|^ *(?:WholeStageCodegen|InputAdapter)\b|^[ :]*[+:]- (?:\*|Scan parquet|FileScan)/;
-
-export const isSparkText = (lines: readonly Line[]): boolean => lines.some(({ text }) => SIGNS.test(text));
+  /^== (?:\w+ )?(?:Physical|Logical) Plan ==$|^[ :]*[+:]- .*#\d|^ *(?:WholeStageCodegen|InputAdapter)\b|^[ :]*[+:]- (?:\*|Scan parquet|FileScan)/m;
 
 /** The form of Spark's `simplified.txt`: the names that an operator uses and makes, and a number for what is reused. */
 function simplifiedDraft({ text, children }: Outline, inStage: boolean): Draft {
@@ -157,17 +157,21 @@ function treeOf(draft: Draft, codegenOf: (draft: Draft) => string | undefined): 
   const children = draft.children.flatMap((child) => treeOf(child, codegenOf));
   if (TRANSPARENT.test(draft.operator)) return children;
   if (CONVERSION.test(draft.operator) && children.length === 1) {
-    return children.map((child) => ({
-      ...child,
-      attributes: { ...child.attributes, then: [...valuesOf(child, 'then'), draft.operator] },
-    }));
+    return children.map((child) => {
+      const then = [...valuesOf(child, 'then'), draft.operator];
+      const columns = valuesOf(child, 'columns');
+      // Its list of inputs only repeats the columns below it, unless they are not there.
+      const unknown =
+        columns.length > 0 ? [draft.fields.input ?? []].flat().filter((item) => !columns.includes(item)) : [];
+      return { ...child, attributes: { ...child.attributes, then: [...then, ...unknown] } };
+    });
   }
   const attributes = attributesOf({ ...withKeysAsConditions(draft.fields), codegen: codegenOf(draft) });
   return [{ operator: draft.operator, attributes, children }];
 }
 
 /** One plan in any of Spark's text forms: formatted, the plain tree, or its suite's simplified one. */
-export function readSparkPlan(lines: readonly Line[], allAreIds: boolean): PlanNode {
+function readSparkPlan(lines: readonly Line[], allAreIds: boolean): PlanNode {
   const root = new PlanReader().read(lines);
   const drafts = draftsIn(root);
   linkReuses(drafts);
@@ -178,5 +182,31 @@ export function readSparkPlan(lines: readonly Line[], allAreIds: boolean): PlanN
   const [top, ...others] = treeOf(root, codegenOf);
   if (!top || others.length > 0) throw unreadable(at(lines, 0), 'the plan does not have one root');
   const tree = first ? { ...top, attributes: { ...top.attributes, 'whole-stage-codegen': 'on' } } : top;
-  return sparkTree(withoutColumnIds(tree, allAreIds), '');
+  return sparkTree(withoutColumnIds(tree, allAreIds ? 'all' : 'used'), '');
 }
+
+const NOTATION: Notation = {
+  // The tree knows what each id of a column or an operator points at, and which items of a list that is cut off are whole.
+  ignored: new RegExp(
+    [
+      String.raw`#\d+`,
+      String.raw`^\(\d+\)| \(\d+\)(?=$|, Stat)(?<!Codegen \(\d+\))|operator id(?::| =) \d+|plan_id=\d+|^Subquery:\d+`,
+      String.raw`: \[(?:(?!, [A-Z]\w+: ).){60,200}\.\.\.(?=, [A-Z]|$)`,
+      String.raw`@[0-9a-f]{5,8}\b|\b\d{12,}|QueryStage \d+`,
+    ].join('|'),
+    'gm',
+  ),
+  ids: /codegen id : \d+|\*\(\d+\)|Codegen \(\d+\)|(?:_common_expr|SPARK_GEN_SUBQ|join_subquery)_\d+/g,
+  estimates: /(?:sizeInBytes|rowCount)=[\d.E+]+/g,
+  spellings: [
+    [/\b(?:spark_catalog|default)\./g, ''],
+    [/\[(?:id=#|plan_id=)\d+\]/g, '[plan_id=0]'],
+    [/^Join type: .*/gm, ''],
+  ],
+};
+
+export const SPARK: PlanFormat = {
+  recognizes: (text) => SIGNS.test(text),
+  conventions: SPARK_PLANS,
+  read: (lines, allAreIds) => ({ engine: 'spark', trees: [readSparkPlan(lines, allAreIds)], notation: NOTATION }),
+};
