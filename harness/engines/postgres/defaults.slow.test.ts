@@ -25,8 +25,6 @@ it('leaves tables as they are under "assume: false"', async () => {
 it.each([
   [{ engine: { name: 'postgres', counts: true } }, '"counts" cannot be had, since the config names no data'],
   [{ engine: { name: 'postgres', statistics: 's.json' }, data: 'data' }, '"data" is never loaded'],
-  [{ engine: 'postgres', plugins: ['p.ts'] }, '"plugins" is for the built-in engine'],
-  [{ engine: 'postgres', validation: { nullability: true } }, '"validation" is for the built-in engine'],
   [{ engine: { name: 'duckdb', database: 'a.duckdb' } }, '"schema" is never applied'],
 ])('refuses %j, which would leave something unchecked', async (config, message) => {
   const statistics = {

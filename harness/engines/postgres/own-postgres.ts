@@ -1,4 +1,4 @@
-import type { LoadingSession, PostgresSession } from './session.js';
+import type { LoadingSession, Place, PostgresSession } from './session.js';
 
 /** A file of the cluster, or with no bytes a folder. Its size is more than its bytes where `growRelation` made it so. */
 export interface ClusterFile {
@@ -23,7 +23,7 @@ export interface OwnPostgres extends LoadingSession {
 export interface PostgresBuild<Database extends OwnPostgres = OwnPostgres> {
   /** What messages call it. */
   readonly name: string;
-  readonly place: 'pglite' | 'cluster';
+  readonly place: Exclude<Place, 'server'>;
   /** All of it that shapes a database. */
   identity(): unknown;
   /** `extensions` are those that the schema creates. */

@@ -6,6 +6,8 @@ import { performance } from 'node:perf_hooks';
 import { parentPort, workerData } from 'node:worker_threads';
 import { MemoryFS, PGlite, protocol } from '@electric-sql/pglite';
 
+/** A server's search path. And no timer for progress reports, which would outlast the start and spin on a stopped clock. */
+const SETTINGS = ['search_path="$user", public', 'log_startup_progress_interval=0'];
 const STILL_MILLISECONDS = 2000;
 const { PGDATA } = PGlite.paths;
 
@@ -49,7 +51,8 @@ async function boot({ initdbFlags, files = [] }) {
     FS = fs.pg.Module.FS;
     writeFiles(files);
   };
-  database = await PGlite.create({ fs, extensions, initDbStartParams: initdbFlags });
+  const startParams = [...PGlite.defaultStartParams, ...SETTINGS.flatMap((setting) => ['-c', setting])];
+  database = await PGlite.create({ fs, extensions, startParams, initDbStartParams: initdbFlags });
   // Recovery empties the unlogged relations, which are those with an "init" fork.
   const unlogged = new Set(files.flatMap(({ path }) => /^(.*)_init$/.exec(path)?.[1] ?? []));
   writeFiles(files.filter(({ path }) => unlogged.has(path.replace(/(_fsm|_vm)?(\.\d+)?$/, ''))));

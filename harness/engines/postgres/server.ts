@@ -157,8 +157,13 @@ export async function connectLocally(host: string, port: number, options: string
   return session;
 }
 
-/** A connection that is made at the first use, and again after it is lost. `database` replaces the URL's. */
-export function superviseServer(url: string, timeout: number, database?: string): Supervised<LoadingSession> {
+/** A connection that is made at the first use, and again after it is lost. `database` replaces the URL's, and `equip` sees each session. */
+export function superviseServer(
+  url: string,
+  timeout: number,
+  database?: string,
+  equip?: (session: LoadingSession) => void,
+): Supervised<LoadingSession> {
   return new Supervised<ServerSession>({
     name: 'PostgreSQL',
     timeout,
@@ -167,6 +172,7 @@ export function superviseServer(url: string, timeout: number, database?: string)
     async prepare(session) {
       await session.connect();
       await proveStanding(session, session.target, database);
+      equip?.(session);
     },
   });
 }

@@ -9,6 +9,9 @@ export interface TextResult {
   readonly rows: readonly TextRow[];
 }
 
+/** Where a database of planlock's making is: in PGlite, in a throwaway cluster, or beside others on the user's server. */
+export type Place = 'pglite' | 'cluster' | 'server';
+
 /** A connection to PGlite or a server. */
 export interface PostgresSession extends Stoppable {
   /** Runs one statement, by the extended protocol, which refuses several. Throws `PostgresError` or `EngineError`. */

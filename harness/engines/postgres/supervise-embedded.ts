@@ -10,6 +10,7 @@ import type { ClusterFile, OwnPostgres, PostgresBuild } from './own-postgres.js'
 import { applySettings, TEXT_SETTINGS } from './session.js';
 import { SchemaLoader, type SchemaOptions, type SchemaProgress } from './setup/apply-schema.js';
 import { customSettingsIn, extensionsIn, loadsLibrary, type SchemaFile } from './setup/schema-files.js';
+import { settingsFor } from './setup/stored-settings.js';
 
 interface OwnOptions<Database, Facts> extends SchemaOptions {
   readonly schema: readonly SchemaFile[];
@@ -17,7 +18,7 @@ interface OwnOptions<Database, Facts> extends SchemaOptions {
   readonly config: Pick<Config, 'limits' | 'cache'>;
   /** Sets what lasts only as long as the connection. It runs after the schema. */
   connect?(database: Database): Promise<void>;
-  fill?(database: Database): Promise<Facts>;
+  fill?(database: Database, schema: SchemaProgress): Promise<Facts>;
   /** Stands for all that `fill` depends on. Without it, `fill` runs every time. */
   readonly fillKey?: string;
 }
@@ -55,32 +56,33 @@ async function prepare<Database extends OwnPostgres, Facts>(
 
   await database.boot(collation, found?.files);
   await database.stopClock(new Date(`${PINNED_TIMESTAMP}Z`));
-  const loader = new SchemaLoader(database, options, found);
+  const loader = new SchemaLoader(database, { ...options, place: build.place }, found);
   const save = async (stage: number, filled?: Facts): Promise<void> => {
     const key = keys[stage];
     const files = key && (await database.saveFiles(customSettingsIn(schema)));
-    const { searchPath, missingExtensions } = loader;
-    if (files) await cache?.put(key, { files, searchPath, missingExtensions, filled });
+    const { stored, dumped, missingExtensions } = loader;
+    if (files) await cache?.put(key, { files, stored, dumped, missingExtensions, filled });
   };
   if (!found) await save(0);
+  const statementsOf = await loader.screened(reached < schema.length ? schema : []);
   for (let done = reached; done < schema.length; done++) {
     await database.resetChance(done);
-    await loader.applyFile(at(schema, done));
+    await loader.applyFile(at(schema, done), statementsOf(done));
     // The last migration is the one that people edit, and the next one comes after it.
     if (done >= schema.length - 2) await save(done + 1);
   }
   const isFilled = reached > schema.length;
   if (!isFilled) await loader.finish();
-  const path = loader.searchPath === undefined ? undefined : { search_path: loader.searchPath };
+  const { search_path } = settingsFor(loader.stored);
   const startSession = async (): Promise<void> => {
-    await applySettings(database, { ...TEXT_SETTINGS, ...path }, 'session');
+    await applySettings(database, { ...TEXT_SETTINGS, ...(search_path !== undefined && { search_path }) }, 'session');
     await connect?.(database);
   };
   let filled = found?.filled;
   if (!isFilled) {
     await startSession();
     await database.resetChance(schema.length);
-    await save(schema.length + 1, (filled = await fill?.(database)));
+    await save(schema.length + 1, (filled = await fill?.(database, loader)));
   }
   await startSession();
   await database.resetChance(schema.length + 1);

@@ -7,13 +7,14 @@ import { NO_DATA } from '../common/counting.js';
 import { refuseSchemaAndData, refuseStated } from '../common/idle-settings.js';
 import { closingOnFailure, type Supervised } from '../common/supervised.js';
 import { tableFilesOf } from '../common/table-files.js';
-import { chooseBuild } from './choose-build.js';
+import { checkServerVersion, chooseBuild } from './choose-build.js';
 import { readOnly, timeoutSetting } from './read-only.js';
 import { superviseServer } from './server.js';
 import { selectObjects, shortName, USER_SCHEMA, type PostgresSession, type Settings } from './session.js';
-import { openEmbedded, type EmbeddedInputs } from './setup/embedded-database.js';
+import { openEmbedded, type MadeDatabase } from './setup/embedded-database.js';
+import type { DatabaseInputs } from './setup/fill-database.js';
 import { schemaFilesOf } from './setup/schema-files.js';
-import { ScratchDatabase, type ScratchInputs } from './setup/scratch-database.js';
+import { openScratch } from './setup/scratch-database.js';
 import type { Assumption } from './statistics/assume.js';
 import { findGaps, gapWarnings, type Gap } from './statistics/gaps.js';
 import { readStatistics } from './statistics/statistics-file.js';
@@ -23,7 +24,7 @@ type PostgresSettings = SettingsOf<'postgres'>;
 /** Where the cases are planned. */
 export interface Target {
   readonly database: Supervised<PostgresSession>;
-  /** What the schema set for every connection. */
+  /** What the statistics and the schema set for every connection, and the role that row-level policies call for. */
   readonly settings?: Settings;
   readonly notes: readonly string[];
   /** Where the cases run, if that is not where they are planned. */
@@ -42,14 +43,27 @@ const DEFAULT_ASSUMPTION: Assumption = { rows: 1_000_000 };
 
 const tablesIn = (tree: PlanNode): Set<string> => new Set(nodesOf(tree).flatMap((node) => valuesOf(node, 'table')));
 
-const inputsOf = (config: Config, { collation, settings }: PostgresSettings): ScratchInputs => ({
-  schema: schemaFilesOf(config),
-  searchPath: settings?.search_path?.toString(),
-  collation,
-  data: tableFilesOf(config),
-});
+function inputsOf(config: Config, settings: PostgresSettings): DatabaseInputs {
+  const statistics = settings.statistics === undefined ? undefined : readStatistics(settings.statistics, config.cwd);
+  if (statistics && config.data !== undefined) {
+    refuseStated(
+      config,
+      ['data'],
+      'is never loaded beside "statistics", which stand for the rows. Keep one of the two.',
+    );
+  }
+  return {
+    schema: schemaFilesOf(config),
+    searchPath: settings.settings?.search_path?.toString(),
+    role: settings.settings?.role?.toString(),
+    collation: settings.collation,
+    data: tableFilesOf(config),
+    statistics,
+    assume: (settings.assume ?? (!statistics && config.data === undefined && DEFAULT_ASSUMPTION)) || undefined,
+  };
+}
 
-const lacksData = ({ schema, data }: ScratchInputs, hasRows: boolean): boolean =>
+const lacksData = ({ schema, data }: DatabaseInputs, hasRows: boolean): boolean =>
   schema.length > 0 && !data && !hasRows;
 
 /** A misspelled name would leave its table at the size of all the others. */
@@ -66,45 +80,48 @@ async function checkAssumedNames(session: PostgresSession, names: readonly strin
   throw new InputError(message, config.spanAt(['engine', 'assume', 'tables', unknown]));
 }
 
-/** An assumed size is for planning only, so a case that reads such a table runs on a second database without any. */
-function withRealSizes(inputs: EmbeddedInputs, config: Config): Pick<Supervised<PostgresSession>, 'use' | 'close'> {
-  let opened: ReturnType<typeof openEmbedded> | undefined;
+type OpenDatabase = (inputs: DatabaseInputs) => Promise<MadeDatabase>;
+
+/** A size that is assumed or dumped is for planning only, so the cases then run on a second database without any. */
+function withRealSizes(open: OpenDatabase, inputs: DatabaseInputs): Pick<Supervised<PostgresSession>, 'use' | 'close'> {
+  let opened: Promise<MadeDatabase> | undefined;
   return {
-    use: async (work) => (await (opened ??= openEmbedded({ ...inputs, assume: undefined }, config))).database.use(work),
+    use: async (work) => (await (opened ??= open({ ...inputs, keepsRealSizes: true }))).database.use(work),
     close: async () =>
       opened?.then(
-        ({ database }) => database.close(),
+        ({ close }) => close(),
         () => undefined,
       ),
   };
 }
 
-async function embeddedTarget(config: Config, settings: PostgresSettings): Promise<Target> {
-  const statistics = settings.statistics === undefined ? undefined : readStatistics(settings.statistics, config.cwd);
-  if (statistics && config.data !== undefined) {
-    refuseStated(
-      config,
-      ['data'],
-      'is never loaded beside "statistics", which stand for the rows. Keep one of the two.',
-    );
-  }
-  const assume = (settings.assume ?? (!statistics && config.data === undefined && DEFAULT_ASSUMPTION)) || undefined;
-  const build = await chooseBuild(config, settings.version, statistics);
-  const inputs = { ...inputsOf(config, settings), build, statistics, assume };
-  const { database, facts } = await openEmbedded(inputs, config);
+function notesOn({ facts, leftOut = [] }: MadeDatabase): string[] {
+  const more = leftOut.length > 3 ? ` and ${leftOut.length - 3} more` : '';
+  return [
+    facts.needsCollation &&
+      'The statistics are from a database whose collation is not en-US, so text is planned wrongly. Capture them again, or set "collation".',
+    leftOut.length > 0 &&
+      `Statements that would act outside the scratch database were left out: ${leftOut.slice(0, 3).join(', ')}${more}.`,
+    facts.hasRows &&
+      'role' in facts.settings &&
+      'Row-level policies apply, so a case that is run sees only the rows that they let through. Give "settings" the values that they read, or a "role".',
+  ].filter((note) => note !== false);
+}
+
+async function madeTarget(config: Config, inputs: DatabaseInputs, open: OpenDatabase): Promise<Target> {
+  const { statistics, assume, data } = inputs;
+  const made = await open(inputs);
+  const { database, facts } = made;
   const named = Object.keys(assume?.tables ?? {});
-  await closingOnFailure(database, () => database.use((session) => checkAssumedNames(session, named, config)));
+  await closingOnFailure(made, () => database.use((session) => checkAssumedNames(session, named, config)));
   const misfits = new Map(Object.entries(facts.misfits));
-  const real = facts.assumed.length > 0 ? withRealSizes(inputs, config) : database;
+  const real = facts.isGrown ? withRealSizes(open, inputs) : undefined;
   return {
     database,
+    settings: facts.settings,
     rows: real,
     assumed: facts.assumed,
-    notes: facts.needsCollation
-      ? [
-          'The statistics are from a database whose collation is not en-US, so text is planned wrongly. Capture them again, or set "collation".',
-        ]
-      : [],
+    notes: notesOn(made),
     obstacle: statistics
       ? 'replayed statistics come without rows'
       : lacksData(inputs, facts.hasRows)
@@ -113,51 +130,28 @@ async function embeddedTarget(config: Config, settings: PostgresSettings): Promi
     warningsFor(tree) {
       const tables = tablesIn(tree);
       return [
-        ...(inputs.data?.warningsFor(tree) ?? []),
+        ...(data?.warningsFor(tree) ?? []),
         ...[...tables].flatMap((table) => misfits.get(table) ?? []),
         ...gapWarnings(facts.gaps, tree, tables, statistics !== undefined),
       ];
     },
-    close: async () => void (await Promise.all([database.close(), real.close()])),
+    // One after the other, so that the last can drop the stand-in roles of both.
+    close: () => Promise.resolve(real?.close()).finally(made.close),
   };
 }
 
 const gapsOn = (database: Supervised<PostgresSession>, { limits }: Config): Promise<Gap[]> =>
   database.use((session) => readOnly(session, timeoutSetting(limits.timeout), () => findGaps(session)));
 
-async function scratchTarget(config: Config, settings: PostgresSettings, url: string): Promise<Target> {
-  if (settings.assume)
-    refuseStated(config, ['engine', 'assume'], 'has no effect on a server. Remove it, or plan without "url".');
-  const inputs = inputsOf(config, settings);
-  const scratch = new ScratchDatabase(url, config.limits.timeout);
-  const { searchPath, leftOut, hasRows } = await closingOnFailure(scratch, () => scratch.open(inputs));
-  const gaps = await closingOnFailure(scratch, () => gapsOn(scratch.database, config));
-  const more = leftOut.length > 3 ? ` and ${leftOut.length - 3} more` : '';
-  return {
-    database: scratch.database,
-    settings: searchPath === undefined ? {} : { search_path: searchPath },
-    notes: [
-      ...(leftOut.length > 0
-        ? [
-            `Statements that would act outside the scratch database were left out: ${leftOut.slice(0, 3).join(', ')}${more}.`,
-          ]
-        : []),
-    ],
-    obstacle: lacksData(inputs, hasRows) ? NO_DATA : undefined,
-    warningsFor: (tree) => [
-      ...(inputs.data?.warningsFor(tree) ?? []),
-      ...gapWarnings(gaps, tree, tablesIn(tree), false),
-    ],
-    close: scratch.close,
-  };
-}
-
-async function serverTarget(config: Config, { assume, collation }: PostgresSettings, url: string): Promise<Target> {
+async function serverTarget(config: Config, settings: PostgresSettings, url: string): Promise<Target> {
+  const { assume, collation, statistics, version } = settings;
   const why =
     'never reaches a server\'s own database, which is planned as it is. Remove it, or set "scratch: true" to plan on a database that planlock makes there.';
   const notes = refuseSchemaAndData(config, why);
   if (assume) refuseStated(config, ['engine', 'assume'], why);
   if (collation) refuseStated(config, ['engine', 'collation'], why);
+  if (statistics !== undefined) refuseStated(config, ['engine', 'statistics'], why);
+  await checkServerVersion(config, url, version);
   const database = superviseServer(url, config.limits.timeout);
   const gaps = await closingOnFailure(database, () => gapsOn(database, config));
   return {
@@ -169,15 +163,17 @@ async function serverTarget(config: Config, { assume, collation }: PostgresSetti
   };
 }
 
-/** A user's database is taken as it is. Only PGlite and a scratch database ever see the schema or the data. */
+/** A user's database is taken as it is. Only one that planlock makes ever sees the schema or the data. */
 export async function targetOf(config: Config, settings: PostgresSettings): Promise<Target> {
-  const { url, scratch, statistics } = settings;
-  if (url === undefined) {
-    if (!scratch) return embeddedTarget(config, settings);
+  const { url, scratch, version } = settings;
+  if (url === undefined && scratch)
     throw new InputError('"scratch" needs the "url" of a server', config.spanAt(['engine', 'scratch']));
+  if (url !== undefined && !scratch) return serverTarget(config, settings, url);
+  const inputs = inputsOf(config, settings);
+  if (url === undefined) {
+    const build = await chooseBuild(config, version, inputs.statistics);
+    return madeTarget(config, inputs, (one) => openEmbedded(build, one, config));
   }
-  if (statistics !== undefined) {
-    throw new InputError('the postgres engine takes "url" or "statistics", not both: a server has its own statistics');
-  }
-  return (scratch ? scratchTarget : serverTarget)(config, settings, url);
+  await checkServerVersion(config, url, version, inputs.statistics);
+  return madeTarget(config, inputs, (one) => openScratch(url, config.limits.timeout, one));
 }

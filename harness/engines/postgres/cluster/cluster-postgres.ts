@@ -31,7 +31,7 @@ class ClusterPostgres implements OwnPostgres {
   private isRemoved = false;
 
   constructor(private readonly binaries: Binaries) {
-    this.folder = new ClusterFolder(binaries);
+    this.folder = new ClusterFolder(binaries.launch);
     this.files = new DataFiles(this.folder.data, binaries.launch);
   }
 
@@ -96,7 +96,7 @@ class ClusterPostgres implements OwnPostgres {
 
   private run(name: string, args: readonly string[]): Program {
     this.refuseIfRemoved();
-    return (this.program = new Program(this.binaries, name, args));
+    return (this.program = new Program(this.binaries, this.folder, name, args));
   }
 
   private async serve(): Promise<void> {

@@ -1,4 +1,4 @@
-import { spawn, type ChildProcess } from 'node:child_process';
+import { spawn, type ChildProcess, type StdioOptions } from 'node:child_process';
 import { once } from 'node:events';
 import { chownSync, existsSync, lstatSync, mkdtempSync, readdirSync, rmSync, statSync } from 'node:fs';
 import { connect, createServer, type Server } from 'node:net';
@@ -17,8 +17,12 @@ const LONGEST_PARENT = 60;
 /** A younger folder may be about to get its owner's socket. */
 const SETTLING_MS = 60_000;
 
-/** Its input ends when this process does, however that happens. */
-const WATCHDOG = 'read -r _; "$0" stop -D "$1/data" -m immediate; rm -rf "$1"';
+/** Reads the id of the process that runs in the folder. Its input ends when this process does, however that happens. */
+const WATCHDOG = `
+  while read -r line; do running=$line; done
+  tries=0
+  while [ -n "$running" ] && [ $((tries += 1)) -le 30 ] && kill -QUIT "$running"; do sleep 0.1; done
+  rm -rf "$0"`;
 
 const isOpenToAll = (folder: string): boolean =>
   (statSync(folder).mode & 0o001) !== 0 && (folder === dirname(folder) || isOpenToAll(dirname(folder)));
@@ -64,16 +68,20 @@ export class ClusterFolder {
   private readonly owner: Server;
   private readonly watchdog: ChildProcess;
 
-  constructor({ folder, launch }: Binaries) {
+  constructor(launch: Launch) {
     this.path = mkdtempSync(join(parentFor(launch), PREFIX));
     this.data = join(this.path, 'data');
     this.owner = createServer((socket) => socket.destroy()).listen(join(this.path, OWNER_SOCKET));
     chownSync(this.path, launch.uid ?? -1, launch.gid ?? -1);
-    this.watchdog = spawn('/bin/sh', ['-c', WATCHDOG, join(folder, 'pg_ctl'), this.path], {
-      ...launch,
-      detached: true,
-      stdio: ['pipe', 'ignore', 'ignore'],
-    });
+    const { cwd, env } = launch;
+    const stdio: StdioOptions = ['pipe', 'ignore', 'ignore'];
+    this.watchdog = spawn('/bin/sh', ['-c', WATCHDOG, this.path], { cwd, env, stdio, detached: true });
+    this.watchdog.stdin?.on('error', () => undefined);
+  }
+
+  /** Names the process that must end before the folder goes, or none. */
+  watch(pid?: number): void {
+    this.watchdog.stdin?.write(`${pid ?? ''}\n`);
   }
 
   async remove(): Promise<void> {

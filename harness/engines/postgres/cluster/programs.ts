@@ -40,12 +40,15 @@ export class Program {
 
   constructor(
     private readonly binaries: Binaries,
+    home: ClusterFolder,
     private readonly name: string,
     args: readonly string[],
   ) {
     const { folder, launch } = binaries;
     this.child = spawn(join(folder, name), args, { ...launch, detached: true, stdio: ['ignore', 'ignore', 'pipe'] });
     this.child.stderr?.setEncoding('utf8').on('data', (text) => (this.log = (this.log + text).slice(-LOG_CHARACTERS)));
+    home.watch(this.child.pid);
+    this.child.on('exit', () => home.watch());
     this.ended = new Promise((resolve) => {
       this.child.on('error', ({ message }) => (this.log += message)).on('close', (code) => resolve(code === 0));
     });

@@ -1,4 +1,4 @@
-import type { PostgresSession } from '../session.js';
+import type { Place, PostgresSession } from '../session.js';
 
 /** Schemas that a hosted service makes before the first migration runs. */
 const SUPABASE_SCHEMAS = new Set(['auth', 'storage', 'extensions', 'realtime', 'vault', 'supabase_functions']);
@@ -19,11 +19,13 @@ const MISSING_OBJECT = /^(?:type|function|operator class) "?(?:\w+\.)?(\w+).* do
 const MISSING_SCHEMA = /^schema "(.*?)" does not exist|^relation "([^.]*)\..*" does not exist/;
 const IN_A_FIRST_FILE = 'in a file that you list first under "schema" in the config';
 
-function forExtensions(names: readonly string[], onServer: boolean): string {
-  if (onServer) return `the server lacks the extension ${names.join(', ')}: install it there`;
+function forExtensions(names: readonly string[], place: Place): string {
+  if (place === 'server') return `the server lacks the extension ${names.join(', ')}: install it there`;
+  if (place === 'cluster')
+    return `the installed PostgreSQL lacks the extension ${names.join(', ')}: install its package`;
   const remedy = names.includes('vector')
     ? 'for pgvector, run "npm install --save-dev @electric-sql/pglite-pgvector"'
-    : 'to plan on a server that has it, set "url" and "scratch: true" under "engine"';
+    : 'to plan on an installed PostgreSQL that has it, set "version" under "engine", or "url" and "scratch: true"';
   return `PGlite lacks the extension ${names.join(', ')}; ${remedy}`;
 }
 
@@ -32,7 +34,7 @@ export async function adviceFor(
   session: PostgresSession,
   message: string,
   missingExtensions: readonly string[],
-  onServer: boolean,
+  place: Place,
 ): Promise<string | undefined> {
   const schema = MISSING_SCHEMA.exec(message)?.slice(1).join('');
   const isAbsent =
@@ -44,10 +46,10 @@ export async function adviceFor(
   const object = MISSING_OBJECT.exec(message)?.[1] ?? '';
   const provider = Object.keys(PROVIDERS).find((extension) => PROVIDERS[extension]?.test(object));
   if (provider !== undefined) {
-    if (missingExtensions.includes(provider)) return forExtensions([provider], onServer);
+    if (missingExtensions.includes(provider)) return forExtensions([provider], place);
     return `it comes with an extension: put CREATE EXTENSION "${provider}" ${IN_A_FIRST_FILE}`;
   }
   const lacking = missingExtensions.length > 0 && message.includes('does not exist');
-  if (lacking) return forExtensions(missingExtensions, onServer);
+  if (lacking) return forExtensions(missingExtensions, place);
   return isAbsent ? `if something other than these files makes it, create it ${IN_A_FIRST_FILE}` : undefined;
 }

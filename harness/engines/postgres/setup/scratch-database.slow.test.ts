@@ -4,6 +4,7 @@ import { scratchSuite } from '../../../testing/scratch-suite.js';
 import { spawnCli } from '../../../testing/spawn-cli.js';
 import { failureText, openSuite, suiteFiles } from '../../testing/open-suite.js';
 import { SERVER_URL, testDatabase } from '../../testing/server.js';
+import { DUMPED_STATISTICS, POLICIES } from './fixtures/schemas.js';
 
 const SHOP = {
   'schema.sql': `
@@ -60,12 +61,28 @@ describe.skipIf(!SERVER_URL)('a scratch database', () => {
       create policy own on shop.notes to scratch_app using (tenant = 7);`;
     const suite = await openSuite({ engine: engine({ settings: { role: 'scratch_app' } }) }, { 'schema.sql': schema });
     expect(await suite.text('select * from notes')).toContain('notes.tenant = 7');
-    expect(suite.engine.notes).toEqual([
-      expect.stringContaining('schema.sql:1, schema.sql:2, schema.sql:3 and 1 more'),
-    ]);
+    expect(suite.engine.notes).toEqual([expect.stringContaining('schema.sql:1, schema.sql:3, schema.sql:4.')]);
     await suite.engine.close();
     expect(await shared()).toEqual(UNTOUCHED);
     expect(await database.run("select from pg_file_settings where name = 'work_mem'")).toEqual([]);
+  });
+
+  it('takes assumed sizes, statistics, stored settings and policies from a superuser', async () => {
+    const schema = `${POLICIES} insert into jobs values (1);
+      alter database shop set enable_hashjoin = off; alter database shop set enable_mergejoin = off;
+      alter database shop reset enable_mergejoin; ${DUMPED_STATISTICS}`;
+    const suite = await openSuite({ engine: engine({ assume: { rows: 9e6 } }) }, { 'schema.sql': schema });
+    const rowsOf = async (from: string) => (await suite.plan(`select * from ${from}`)).tree.estimates?.rows;
+    expect([await rowsOf('jobs'), await rowsOf("parcels where code = 'lost'")]).toEqual([9e6, 10_000]);
+    expect(await suite.text('select * from notes')).toContain('index=notes_tenant');
+    const sql = "select count(*), current_setting('enable_hashjoin'), current_setting('enable_mergejoin') from jobs";
+    expect(await suite.rows(sql)).toEqual([['1', 'off', 'on']]);
+    await suite.engine.close();
+    expect(await shared()).toEqual(UNTOUCHED);
+  });
+
+  it('refuses a server of another version than the config asks for', async () => {
+    expect(await failureText(openSuite({ engine: engine({ version: 99 }) }))).toMatch(/99, but the server is \d+\./);
   });
 
   it('refuses a block that changes both a table and a role', async () => {
@@ -86,6 +103,18 @@ describe.skipIf(!SERVER_URL)('a scratch database', () => {
       ['a\tb\\', 't'],
     ]);
     await suite.engine.close();
+
+    const open = (more: object, schema: string) =>
+      openSuite({ engine: engine({ url: url.href, ...more }) }, { 'schema.sql': schema });
+    expect(await failureText(open({}, SHOP['schema.sql']))).toMatch(/orders takes an assumed size.*SUPERUSER/);
+    expect(await failureText(open({ assume: false }, DUMPED_STATISTICS))).toMatch(/holds statistics.*SUPERUSER/);
+    const secured = await open(
+      {},
+      `create table notes as select 1 as tenant; analyze notes;
+       alter table notes enable row level security; create policy own on notes using (tenant = 7)`,
+    );
+    expect(await secured.text('select * from notes')).toContain('notes.tenant = 7');
+    await secured.engine.close();
   });
 
   it.each([

@@ -1,34 +1,44 @@
 // A scratch database shares its server with real ones. Changes to their shared catalogs are seen and rolled back as the
-// schema runs. This finds, before anything runs, what no rollback would undo.
+// schema runs. This finds, before anything runs, what no rollback would undo. A throwaway cluster shares only the
+// machine and the network.
 import type { Node, RangeVar } from 'libpg-query';
 import { at, groupBy } from '../../../../src/base/collections.js';
 import { InputError } from '../../../../src/base/errors.js';
 import { spanIn, type Snippet } from '../../../../src/base/source.js';
 import { loadPostgresGrammar, namesIn } from '../../../../src/sql/postgres/grammar.js';
+import type { Place } from '../session.js';
 import { reachedFrom, wordsOf } from '../sql-words.js';
 
-/** PostgreSQL's own, and those of the extensions that reach other databases, files or the network. */
-const OUTWARD_FUNCTION = new RegExp(
-  `(?:^| )(${[
+/** A pattern for a statement's words, with spaces between them, and the reason that it gives. */
+type Harm = readonly [RegExp, (found: RegExpExecArray) => string];
+
+const callsOf = (...names: readonly string[]): Harm => [
+  new RegExp(`(?:^| )(${names.join('|')}) \\(`),
+  ([, name = '']) => `calls ${name.replaceAll(' ', '')}`,
+];
+
+/** What reaches other servers, files or programs. */
+const BEYOND_THE_SERVER: readonly Harm[] = [
+  callsOf(
+    'lo_export|pg_file_(?:write|rename|unlink|sync)|dblink(?:_exec|_connect|_connect_u|_open|_send_query)?',
+    '(?<!(?:table|on|into|exists|references|\\.) )http|http_(?:get|post|put|patch|delete|head)|(?:aws_s3|aws_lambda|pglogical) \\. \\w+',
+  ),
+  [/\bcopy [^;]*\b(?:to (?:'|%)|(?:to|from) program\b)/, () => "copies to the server's files or programs"],
+  [/\bimport foreign schema\b/, () => 'imports from another server'],
+  [/\blanguage (?:' )?(c|internal|plsh|plr|pl\w+u)\b/, ([, name]) => `runs code in the untrusted language ${name}`],
+];
+
+const ON_THE_SERVER: readonly Harm[] = [
+  callsOf(
     'pg_(?:terminate|cancel)_backend|pg_reload_conf|pg_rotate_logfile\\w*|pg_promote|pg_log_\\w+',
     'pg_(?:create|copy|drop|sync)_\\w*replication_slots?|pg_replication_(?:slot_advance|origin_\\w+)',
     'pg_logical_(?:slot_get\\w+|emit_message)|pg_switch_wal|pg_create_restore_point|pg_wal_replay_\\w+',
     'pg_backup_st\\w+|pg_st(?:art|op)_backup|pg_stat_reset_(?:shared|slru|replication_slot|subscription_stats|backend_stats)',
-    'pg_(?:en|dis)able_data_checksums|pg_stat_statements_reset|lo_export|pg_file_(?:write|rename|unlink|sync)',
-    'dblink(?:_exec|_connect|_connect_u|_open|_send_query)?|pg_background_\\w+|autoprewarm_\\w+',
-    '(?<!(?:table|on|into|exists|references|\\.) )http|http_(?:get|post|put|patch|delete|head)|(?:aws_s3|aws_lambda|pglogical|cron) \\. \\w+',
-  ].join('|')}) \\(`,
-);
-
-/** Patterns for a statement's words, with spaces between them. Each gives the reason. */
-const OUTWARD: readonly (readonly [RegExp, (found: RegExpExecArray) => string])[] = [
-  [OUTWARD_FUNCTION, ([, name = '']) => `calls ${name.replaceAll(' ', '')}`],
-  [/\bcopy [^;]*\b(?:to (?:'|%)|(?:to|from) program\b)/, () => "copies to the server's files or programs"],
+    'pg_(?:en|dis)able_data_checksums|pg_stat_statements_reset|pg_background_\\w+|autoprewarm_\\w+|cron \\. \\w+',
+  ),
   [/\bprepare transaction\b/, () => 'prepares a transaction'],
   [/(?:^|(?:;|begin|then|loop) )checkpoint ;/, () => 'forces a checkpoint'],
-  [/\bimport foreign schema\b/, () => 'imports from another server'],
   [/\btrack_counts\b/, () => 'sets track_counts, by which planlock sees what it changes'],
-  [/\blanguage (?:' )?(c|internal|plsh|plr|pl\w+u)\b/, ([, name]) => `runs code in the untrusted language ${name}`],
 ];
 
 const COMMITS = /\b(?:commit|rollback)(?: and (?:no )?chain)? ;/;
@@ -80,7 +90,11 @@ const runsCode = ({ node, kind, words }: Statement): boolean =>
 const isCompiled = (words: readonly string[]): boolean =>
   /\blanguage (?:' )?(?:c|internal|pl\w+u)\b/.test(words.join(' '));
 
-function harmOf(statement: Statement, definitions: ReadonlyMap<string, readonly Statement[]>): string | undefined {
+function harmOf(
+  statement: Statement,
+  definitions: ReadonlyMap<string, readonly Statement[]>,
+  onServer: boolean,
+): string | undefined {
   const plain = [statement, ...reachedFrom(statement.words, definitions)];
   // A function that executes text may be given the statement as a string.
   const executes = plain.some(({ words }) =>
@@ -89,13 +103,13 @@ function harmOf(statement: Statement, definitions: ReadonlyMap<string, readonly 
   const words = executes ? wordsOf(statement.snippet.text, true) : statement.words;
   const reached = [{ ...statement, words }, ...reachedFrom(words, definitions)];
   const text = reached.map((one) => `${one.words.join(' ')} ;`).join(' ');
-  for (const [pattern, reason] of OUTWARD) {
+  for (const [pattern, reason] of [...BEYOND_THE_SERVER, ...(onServer ? ON_THE_SERVER : [])]) {
     const found = pattern.exec(text);
     if (found) return reason(found);
   }
   if (reached.some(({ kind }) => kind === 'CreateForeignTableStmt') && MAY_WRITE.test(text))
     return 'may write to a foreign table';
-  const commits = statement.kind !== 'TransactionStmt' && COMMITS.test(text);
+  const commits = onServer && statement.kind !== 'TransactionStmt' && COMMITS.test(text);
   return commits && CHANGES_SHARED.test(text)
     ? "commits by itself, and changes the server's roles or databases"
     : undefined;
@@ -109,7 +123,10 @@ function makesNothing({ node, words }: Statement, definitions: ReadonlyMap<strin
 }
 
 /** Gives the statements to leave out. Throws for one that acts outside its database, and may also shape the schema. */
-export async function screenSchema(snippets: readonly Snippet[]): Promise<ReadonlySet<Snippet>> {
+export async function screenSchema(
+  snippets: readonly Snippet[],
+  place: Exclude<Place, 'pglite'> = 'server',
+): Promise<ReadonlySet<Snippet>> {
   const parse = await loadPostgresGrammar();
   const statements = snippets.flatMap((snippet) =>
     parse(snippet).statements.flatMap(({ stmt: node }): Statement[] => {
@@ -124,12 +141,13 @@ export async function screenSchema(snippets: readonly Snippet[]): Promise<Readon
   const definitions = groupBy(named, ({ name }) => name);
   const leftOut = new Set<Snippet>();
   for (const statement of statements.filter(runsCode)) {
-    const harm = harmOf(statement, definitions);
+    const harm = harmOf(statement, definitions, place === 'server');
     if (harm === undefined) continue;
     if (!makesNothing(statement, definitions)) {
-      const advice = 'Nothing was run. Take it out of the schema, or plan without "url"';
+      const [ours, key] =
+        place === 'server' ? ['scratch database', 'without "url"'] : ['throwaway cluster', 'on PGlite'];
       throw new InputError(
-        `this statement ${harm}, which acts outside the scratch database. ${advice}`,
+        `this statement ${harm}, which acts outside the ${ours}. Nothing was run. Take it out of the schema, or plan ${key}`,
         spanIn(statement.snippet),
       );
     }

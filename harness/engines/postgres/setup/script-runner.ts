@@ -1,4 +1,4 @@
-import { PostgresError, type PostgresSession } from '../session.js';
+import { PostgresError, type PostgresSession, type TextResult } from '../session.js';
 
 /** SQLSTATEs: it cannot run in a transaction, or it commits. */
 const NEEDS_NO_TRANSACTION = /^(?:25001|2D000)$/;
@@ -12,7 +12,7 @@ const BEGINS = /^(?:begin|start)\b|(?<!no) chain$/;
 const ON_A_SAVEPOINT = /^(?:savepoint|release|rollback\b.* to )/;
 
 /** Runs a statement that is inside a transaction, and says whether what it did may stay. */
-export type Inspection = (run: () => Promise<unknown>) => Promise<boolean>;
+export type Inspection = (run: () => Promise<TextResult>) => Promise<boolean>;
 
 export async function failureOf(work: Promise<unknown>): Promise<PostgresError | undefined> {
   try {
@@ -67,7 +67,7 @@ export class ScriptRunner {
 
   private async attempt(sql: string, inspect?: Inspection): Promise<PostgresError | undefined> {
     const { session, owner } = this;
-    const run = (): Promise<unknown> => session.query(sql);
+    const run = (): Promise<TextResult> => session.query(sql);
     if (!owner && !inspect) return failureOf(run());
     await session.query(owner ? 'savepoint planlock' : 'begin');
     let stays = false;

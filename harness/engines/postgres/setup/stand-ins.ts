@@ -8,14 +8,16 @@ const MISSING_COLLATION = /^collation "(?:pg_catalog\.)?([\w@.-]+)" for encoding
 /** As ICU and the C library name theirs: `de-DE-x-icu`, `de_DE.utf8`. */
 const LOCALE_NAME = /^([a-z]{2,3}(?:-\w+)*)-x-icu$|^([a-z]{2,3}_[A-Z]{2})\b/;
 
+export function standInRole(role: string, onServer: boolean): string[] {
+  // Where the server is ours, it may do anything while the schema loads, since the schema may switch to it.
+  const powers = onServer ? 'nologin role session_user' : 'superuser';
+  return [`create role ${quoteName(role)} ${powers}`, `comment on role ${quoteName(role)} is '${MARK}'`];
+}
+
 /** Statements that make what the schema takes for granted, if that is what the message misses. */
 export function standInFor(message: string, onServer: boolean): string[] | undefined {
   const role = MISSING_ROLE.exec(message)?.[1];
-  if (role !== undefined) {
-    // In PGlite it may do anything while the schema loads, since the schema may switch to it.
-    const powers = onServer ? 'nologin role session_user' : 'superuser';
-    return [`create role ${quoteName(role)} ${powers}`, `comment on role ${quoteName(role)} is '${MARK}'`];
-  }
+  if (role !== undefined) return standInRole(role, onServer);
   const collation = MISSING_COLLATION.exec(message)?.[1] ?? '';
   const locale = LOCALE_NAME.exec(collation)?.slice(1).join('').replace('_', '-');
   if (!locale || onServer) return undefined;

@@ -36,10 +36,13 @@ async function captureRelations(session: PostgresSession, samples: boolean): Pro
   const summaries = await figuresOf(session, 'pg_stats', [...SUMMARIES, 'most_common_freqs']);
   const columnFigures = samples ? all : `case when ${HOLDS_LABELS} then ${all} else ${summaries} end`;
   const extendedFigures = await figuresOf(session, 'pg_stats_ext', samples ? Object.keys(EXTENDED_FIGURES) : SUMMARIES);
-  return selectObjects<RelationStatistics>(
+  const relations = await selectObjects<RelationStatistics>(
     session,
     `select n.nspname as schema, c.relname as name, case c.relkind when 'i' then 'index' else 'table' end as kind,
        coalesce(pg_relation_size(c.oid), 0) / current_setting('block_size')::integer as pages,
+       array(select concat(nullif(s.nspname, 'public') || '.', p.relname) from pg_partition_ancestors(c.oid) a
+             join pg_class p on p.oid = a.relid and p.relkind = 'p' and p.oid <> c.oid
+             join pg_namespace s on s.oid = p.relnamespace order by 1) as "partOf",
        c.relpages, c.reltuples, c.relallvisible,
        array(select json_build_object('name', s.attname, 'inherited', s.inherited, 'figures', ${columnFigures})
              from pg_stats s where s.schemaname = n.nspname and s.tablename = c.relname
@@ -55,9 +58,10 @@ async function captureRelations(session: PostgresSession, samples: boolean): Pro
      where c.relkind in ('r', 'p', 'm', 'f', 'i') and ${USER_SCHEMA}
      order by n.nspname, c.relname`,
   );
+  return relations.map(({ partOf, ...relation }) => (partOf?.length ? { ...relation, partOf } : relation));
 }
 
-async function capture(session: PostgresSession, samples: boolean): Promise<Statistics> {
+export async function capture(session: PostgresSession, samples: boolean): Promise<Statistics> {
   const settings = await selectObjects<{ name: string; setting: string }>(session, SETTINGS);
   return {
     ...STATISTICS_HEADER,

@@ -50,26 +50,29 @@ const shapeOf = ({ operator, attributes: { table, index }, children }: PlanNode)
 describe.skipIf(!SERVER_URL)("a server's statistics", () => {
   const database = testDatabase(SCHEMA + SKEWED_ROWS);
 
-  it("give the server's join orders, scan types and estimates in PGlite", async () => {
-    const { stdout, stderr } = await scratchSuite().run('statistics', '--url', database.url, '--samples');
-    expect(stderr).toContain('sample values');
-    const server = await openSuite({ engine: { name: 'postgres', url: database.url } });
-    const replay = await openSuite(
-      { engine: { name: 'postgres', statistics: 'statistics.json' } },
-      { 'schema.sql': SCHEMA, 'statistics.json': stdout },
-    );
-    const operators = new Set<string>();
-    for (const sql of QUERIES) {
-      const [real, replayed] = [await server.plan(sql), await replay.plan(sql)];
-      expect(shapeOf(replayed.tree), sql).toEqual(shapeOf(real.tree));
-      expect(replayed.tree.estimates!.rows! / real.tree.estimates!.rows!, sql).toBeCloseTo(1, 1);
-      expect(replayed.warnings).toEqual([]);
-      for (const { operator } of nodesOf(real.tree)) operators.add(operator);
-    }
-    expect([...operators]).toEqual(
-      expect.arrayContaining(['Seq Scan', 'Index Scan', 'Index Only Scan', 'Hash Join', 'Nested Loop']),
-    );
-  });
+  it.each([undefined, 19])(
+    "give the server's join orders, scan types and estimates, on version %s",
+    async (version) => {
+      const { stdout, stderr } = await scratchSuite().run('statistics', '--url', database.url, '--samples');
+      expect(stderr).toContain('sample values');
+      const server = await openSuite({ engine: { name: 'postgres', url: database.url } });
+      const replay = await openSuite(
+        { engine: { name: 'postgres', statistics: 'statistics.json', version } },
+        { 'schema.sql': SCHEMA, 'statistics.json': stdout },
+      );
+      const operators = new Set<string>();
+      for (const sql of QUERIES) {
+        const [real, replayed] = [await server.plan(sql), await replay.plan(sql)];
+        expect(shapeOf(replayed.tree), sql).toEqual(shapeOf(real.tree));
+        expect(replayed.tree.estimates!.rows! / real.tree.estimates!.rows!, sql).toBeCloseTo(1, 1);
+        expect(replayed.warnings).toEqual([]);
+        for (const { operator } of nodesOf(real.tree)) operators.add(operator);
+      }
+      expect([...operators]).toEqual(
+        expect.arrayContaining(['Seq Scan', 'Index Scan', 'Index Only Scan', 'Hash Join', 'Nested Loop']),
+      );
+    },
+  );
 });
 
 describe.skipIf(!SERVER_URL)('the statistics of a database with a collation and secrets', () => {
@@ -131,7 +134,13 @@ describe('a statistics file', () => {
         column('dropped', { n_distinct: '1' }),
       ],
     };
-    const settings = { seq_page_cost: '2', cpu_tuple_cost: '0', enable_seqscan: 'on', enable_indexscan: 'on' };
+    const settings = {
+      work_mem: '4194304',
+      seq_page_cost: '2',
+      cpu_tuple_cost: '0',
+      enable_seqscan: 'on',
+      enable_indexscan: 'on',
+    };
     const statistics = {
       ...header,
       server: '19.1',

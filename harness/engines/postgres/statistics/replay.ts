@@ -1,12 +1,12 @@
+import { at } from '../../../../src/base/collections.js';
 import { EngineError } from '../../../model/engine.js';
-import type { OwnPostgres } from '../own-postgres.js';
 import { PLANNER_SETTING } from '../postgres-catalog.js';
-import { applySettings, selectObjects, shortName, type PostgresSession } from '../session.js';
+import { selectObjects, shortName, USER_SCHEMA, type PostgresSession, type Settings } from '../session.js';
 import { failureOf } from '../setup/script-runner.js';
 import { extendedFigures } from './extended.js';
 import { withStandInValue } from './stand-in-value.js';
 import { allRelations, relationsNamed, type Relation } from './relations.js';
-import type { RelationStatistics, Statistics } from './statistics-file.js';
+import { majorOf, type RelationStatistics, type Statistics } from './statistics-file.js';
 import { StatisticsWriter } from './writer.js';
 
 const PAGE_BYTES = 8192;
@@ -56,14 +56,25 @@ function estimatedIndexPages(index: Relation, table: RelationStatistics): number
   return 1 + Math.ceil((entries * entryBytes) / INDEX_PAGE_BYTES);
 }
 
-/** Takes the server's clock and settings. A planner feature that is newer than the server starts switched off. */
-export async function replayServer(pg: OwnPostgres, { settings, captured }: Statistics): Promise<void> {
-  await pg.stopClock(new Date(captured));
-  const known = await selectObjects<{ name: string }>(pg, `select name from pg_settings where ${PLANNER_SETTING}`);
-  for (const { name } of known) {
-    const value = settings[name] ?? (name.startsWith('enable_') ? 'off' : undefined);
-    if (value !== undefined) await applySettings(pg, { [name]: value }, 'session');
-  }
+interface KnownSetting {
+  readonly name: string;
+  readonly setting: string;
+  readonly most: string | null;
+}
+
+const KNOWN_SETTINGS = `select name, setting, max_val as most from pg_settings where ${PLANNER_SETTING} order by name collate "C"`;
+
+/**
+ * The server's settings that differ from this database's. A planner feature that is newer than the server is switched off,
+ * and a value that is too large here, as 2 GB of `work_mem` are for PGlite's 32 bits, becomes the largest.
+ */
+export async function replayedSettings(pg: PostgresSession, statistics: Statistics): Promise<Settings> {
+  if (majorOf(statistics) === undefined) return {};
+  const differing = (await selectObjects<KnownSetting>(pg, KNOWN_SETTINGS)).flatMap(({ name, setting, most }) => {
+    const wanted = statistics.settings[name] ?? (name.startsWith('enable_') ? 'off' : setting);
+    return wanted === setting ? [] : [[name, most !== null && Number(wanted) > Number(most) ? most : wanted]];
+  });
+  return Object.fromEntries(differing);
 }
 
 /**
@@ -75,6 +86,7 @@ export async function replayRelations(
   statistics: readonly RelationStatistics[],
   complete: boolean,
 ): Promise<Record<string, string>> {
+  if (statistics.length === 0 && !complete) return {};
   const warnings = new Map<string, string>();
   const byName = new Map(statistics.map((one) => [shortName(one.schema, one.name), one]));
   const writer = await StatisticsWriter.on(pg);
@@ -105,6 +117,27 @@ export async function replayIndex(pg: PostgresSession, index: RelationStatistics
   if (await failureOf(pg.query('release planlock_index'))) await pg.query('rollback to planlock_index');
 }
 
+const SIZES = `
+  select coalesce(json_agg(sizes), '[]') from (
+    select c.oid, relpages, reltuples, relallvisible from pg_class c join pg_namespace n on n.oid = c.relnamespace
+    where c.relkind in ('r', 'm') and ${USER_SCHEMA}) sizes`;
+
+const PUT_SIZES = `
+  update pg_class c set relpages = s.relpages, reltuples = s.reltuples, relallvisible = s.relallvisible
+  from json_to_recordset($1) s (oid oid, relpages integer, reltuples real, relallvisible integer) where s.oid = c.oid`;
+
+/**
+ * For CREATE INDEX in a transaction that is rolled back. It overwrites its table's row count with the real one, in place,
+ * which no rollback undoes. So the catalog's rows first get a version of this transaction's own.
+ */
+export async function withSizesKept<T>(pg: PostgresSession, work: () => Promise<T>): Promise<T> {
+  const sizes = at((await pg.query(SIZES)).rows, 0);
+  await pg.query(PUT_SIZES, sizes);
+  const result = await work();
+  await pg.query(PUT_SIZES, sizes);
+  return result;
+}
+
 const UNSORTED_HISTOGRAMS = `
   select from pg_stats s
   join pg_attribute a on a.attrelid = format('%I.%I', s.schemaname, s.tablename)::regclass and a.attname = s.attname
@@ -114,5 +147,5 @@ const UNSORTED_HISTOGRAMS = `
   limit 1`;
 
 /** Whether a replayed histogram of text is out of this database's order. */
-export const sortsOtherwise = async (pg: OwnPostgres): Promise<boolean> =>
+export const sortsOtherwise = async (pg: PostgresSession): Promise<boolean> =>
   (await pg.query(UNSORTED_HISTOGRAMS)).rows.length > 0;

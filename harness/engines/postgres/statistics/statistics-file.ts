@@ -48,6 +48,8 @@ const relationSchema = v.object({
   schema: v.string(),
   name: v.string(),
   kind: v.picklist(['table', 'index']),
+  /** For a partition, the tables that it is part of, named as in a plan. */
+  partOf: v.optional(v.array(v.string())),
   /** Its size now. The other three are from its last ANALYZE. */
   pages: count,
   relpages: v.pipe(v.number(), v.integer()),
@@ -73,6 +75,10 @@ export type Statistics = v.InferOutput<typeof statisticsSchema>;
 export type RelationStatistics = v.InferOutput<typeof relationSchema>;
 export type ColumnStatistics = RelationStatistics['columns'][number];
 export type ExtendedStatistics = v.InferOutput<typeof extendedSchema>;
+
+/** Statistics that planlock worked out from data files are from no version. */
+export const majorOf = (statistics: Statistics | undefined): number | undefined =>
+  Number.parseInt(statistics?.server ?? '') || undefined;
 
 function parseJson(text: string, shown: string): unknown {
   try {
