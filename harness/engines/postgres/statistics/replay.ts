@@ -1,7 +1,6 @@
-import { at } from '../../../../src/base/collections.js';
 import { EngineError } from '../../../model/engine.js';
 import { PLANNER_SETTING } from '../postgres-catalog.js';
-import { selectObjects, shortName, USER_SCHEMA, type PostgresSession, type Settings } from '../session.js';
+import { selectObjects, shortName, type PostgresSession, type Settings } from '../session.js';
 import { failureOf } from '../setup/script-runner.js';
 import { extendedFigures } from './extended.js';
 import { withStandInValue } from './stand-in-value.js';
@@ -115,27 +114,6 @@ export async function replayIndex(pg: PostgresSession, index: RelationStatistics
     await replayRelation(writer, relation, index);
   // A figure that was refused must not end the transaction.
   if (await failureOf(pg.query('release planlock_index'))) await pg.query('rollback to planlock_index');
-}
-
-const SIZES = `
-  select coalesce(json_agg(sizes), '[]') from (
-    select c.oid, relpages, reltuples, relallvisible from pg_class c join pg_namespace n on n.oid = c.relnamespace
-    where c.relkind in ('r', 'm') and ${USER_SCHEMA}) sizes`;
-
-const PUT_SIZES = `
-  update pg_class c set relpages = s.relpages, reltuples = s.reltuples, relallvisible = s.relallvisible
-  from json_to_recordset($1) s (oid oid, relpages integer, reltuples real, relallvisible integer) where s.oid = c.oid`;
-
-/**
- * For CREATE INDEX in a transaction that is rolled back. It overwrites its table's row count with the real one, in place,
- * which no rollback undoes. So the catalog's rows first get a version of this transaction's own.
- */
-export async function withSizesKept<T>(pg: PostgresSession, work: () => Promise<T>): Promise<T> {
-  const sizes = at((await pg.query(SIZES)).rows, 0);
-  await pg.query(PUT_SIZES, sizes);
-  const result = await work();
-  await pg.query(PUT_SIZES, sizes);
-  return result;
 }
 
 const UNSORTED_HISTOGRAMS = `

@@ -34,7 +34,7 @@ export interface MutationResult {
 
 /** What each engine's page in docs/engines lists as invisible, by the engine's major version. */
 const INVISIBLE: Readonly<Record<string, (version: number) => readonly Clause[]>> = {
-  postgres: (version) => (version < 18 ? ['limit', 'values', 'window'] : ['limit', 'values']),
+  postgres: (version) => (version < 18 ? ['values', 'window'] : ['values']),
 };
 
 const MUTANTS_A_QUERY = 5;
