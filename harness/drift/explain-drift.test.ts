@@ -122,8 +122,8 @@ const PAIRS: Record<string, readonly [string, string, Said, Said]> = {
     ['changed', 'Materialize moved'],
   ],
   cost: [
-    'Seq Scan table=t ~rows=10 ~cost=100',
-    'Seq Scan table=t ~rows=10 ~cost=250',
+    'Scan table=t ~rows=10 ~cost=100',
+    'Scan table=t ~rows=10 ~cost=250',
     ['regressed', 'estimated cost 100 → 250 (+150%)'],
     ['improved', 'estimated cost 250 → 100 (-60%)'],
   ],

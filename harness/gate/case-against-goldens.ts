@@ -73,8 +73,7 @@ async function resultOf(judged: Judged, outcome: Outcome, task: Task): Promise<C
   return {
     ...facts,
     ...(skipped.length > 0 && { warnings: [...(facts.warnings ?? []), ...skipped] }),
-    ...(outcome.status !== 'pass' &&
-      (outcome.status !== 'written' || outcome.findings) && { position: positionOf(testCase.span) }),
+    ...((!isSettled || outcome.findings) && { position: positionOf(testCase.span) }),
     ...outcome,
     ...((task.detailed || (task.traced && !isSettled)) && (await detailsOf(judged, outcome))),
   };

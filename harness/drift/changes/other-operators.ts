@@ -65,11 +65,19 @@ const COSTLY_KINDS: Partial<Record<OperatorKind, Subject>> = {
   'set operation': 'unions',
 };
 
+/** One right under a join or under another aggregate may be there to shrink its input. */
+const isEarlyAggregate = ({ kind, ancestors }: Operator): boolean =>
+  kind === 'aggregate' &&
+  /^(?:join|aggregate)$/.test(ancestors.find((above) => !/^(?:other|exchange)$/.test(above.kind))?.kind ?? '');
+
 function countChanges(before: readonly Operator[], after: readonly Operator[]): Change[] {
   const { added, removed } = pairUp(before, after, (node) => node.name);
   const describe = (nodes: readonly Operator[], verb: 'added' | 'removed'): Change[] =>
     [...groupBy(nodes, (node) => node.name)].map(([operator, alike]) => {
-      const [amount, subject] = [alike.length, COSTLY_KINDS[at(alike, 0).kind]];
+      const [amount, subject] = [
+        alike.length,
+        alike.every(isEarlyAggregate) ? undefined : COSTLY_KINDS[at(alike, 0).kind],
+      ];
       const text = `${amount === 1 ? operator : plural(amount, `${operator} operator`)} ${verb}`;
       return subject
         ? { subject, direction: verb === 'added' ? 'worse' : 'better', amount, text }
