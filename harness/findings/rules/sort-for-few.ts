@@ -1,7 +1,7 @@
 import { sum } from '../../../src/base/collections.js';
 import { defineFinding, type Harm } from '../../analysis/finding-rule.js';
 import { limitOf } from '../../analysis/flow.js';
-import { FELT_WORK, FEW_SHARE } from '../../analysis/numbers.js';
+import { FELT_WORK, FEW_SHARE, REAL_FACTOR } from '../../analysis/numbers.js';
 import type { Operator } from '../../analysis/operator.js';
 import type { PlanAnalysis } from '../../analysis/plan-analysis.js';
 import { columnsOfTerm, scanOf, wholeTableOf } from '../../analysis/scans.js';
@@ -25,7 +25,12 @@ function inPlaceOfIndex(scan: Operator, plan: PlanAnalysis): Harm[] {
   const sorted = plan.yieldOf(sort).rows;
   const taken = plan.demandOn(sort).share * sorted;
   const read = sum(siblingsOf(scan).map((part) => plan.sizing.surelyExaminedBy(part)));
-  if (wantedOrder(scan, plan).length === 0 || !isTooMany(scan, plan) || taken > FEW_SHARE * read) return [];
+  if (
+    wantedOrder(scan, plan).length === 0 ||
+    !isTooMany(scan, plan) ||
+    taken > Math.min(FEW_SHARE * read, sorted / REAL_FACTOR)
+  )
+    return [];
   const table = wholeTableOf(scan);
   const message = `reads ${rounded(read)} rows of ${table}, and sorts ${rounded(sorted)}, to return the first ${rounded(taken)}`;
   return [{ operator: scan, scan, table, key: READS_TOO_MUCH, message, needsFix: true }];

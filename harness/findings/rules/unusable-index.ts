@@ -1,5 +1,6 @@
 import { Expression } from '../../analysis/expression.js';
 import { defineFinding } from '../../analysis/finding-rule.js';
+import { scanOf } from '../../analysis/scans.js';
 import { ownTermsOf, testOf, withoutRelabelling, type Test } from '../../analysis/terms.js';
 import { wastesIn } from '../../analysis/waste.js';
 import type { Index, TableFacts } from '../../model/advisor.js';
@@ -64,7 +65,15 @@ export const unusableIndex = defineFinding({
         const [why, hint] = tests.map((test) => obstacleTo(index, test, tested, facts)).find(Boolean) ?? [];
         if (why === undefined) continue;
         const message = `${describeWaste(waste, plan)}; the index ${index.name} does not help, because ${why}`;
-        return { operator: scan, scan, table, key: READS_TOO_MUCH, message, hint };
+        return {
+          operator: scan,
+          scan,
+          table,
+          key: READS_TOO_MUCH,
+          message,
+          hint,
+          needsFix: scanOf(scan).lookup.length > 0,
+        };
       }
       return [];
     }),
