@@ -16,6 +16,14 @@ const CALLS = `
     pg_catalog.pg_stat_get_xact_function_calls(p.oid) calls
   where calls > 0 and ${USER_SCHEMA} order by p.proname collate "C", n.nspname collate "C"`;
 
+/** A SQL function may be inlined, and is then never counted. */
+const WATCHED = `
+  select concat(nullif(n.nspname, 'public') || '.', p.proname) as name
+  from pg_catalog.pg_proc p join pg_catalog.pg_namespace n on n.oid = p.pronamespace
+    join pg_catalog.pg_language l on l.oid = p.prolang
+  where ${USER_SCHEMA} and pg_catalog.current_setting('track_functions') <> 'none'
+  group by 1 having bool_and(l.lanispl)`;
+
 const callsSoFar = (session: PostgresSession): Promise<(FunctionCalls & { readonly oid: string })[]> =>
   selectObjects(session, CALLS);
 
@@ -38,5 +46,6 @@ export async function runCase(session: PostgresSession, query: PostgresQuery, co
   const calls = (await callsSoFar(session))
     .map((one) => ({ ...one, calls: one.calls - (before.get(one.oid) ?? 0) }))
     .filter((one) => one.calls > 0);
-  return { ...result, counts: postgresCounts(plan, calls) };
+  const watched = (await selectObjects<{ name: string }>(session, WATCHED)).map(({ name }) => name);
+  return { ...result, counts: postgresCounts(plan, calls), watched };
 }

@@ -68,6 +68,7 @@ function itPlansTheBlog(suite: OpenSuite): void {
   it('counts what is costly', async () => {
     const calls = await countsOf('select twice(id) from moods');
     expect(calls).toMatchObject({ evaluations: { twice: 20 }, work: { callCost: 800 } });
+    expect((await (await suite.plan('select 1')).evaluate!()).watched).toContain('twice');
     const { work } = await countsOf('select a.id from moods a join moods b on a.id < b.id order by a.name');
     expect(work).toMatchObject({ pairsCompared: 400, rowsBuffered: expect.toBeOneOf([20, 190]) });
     expect((await countsOf('select id from posts where score = 3')).work.rowsExamined).toBe(4000);

@@ -68,6 +68,7 @@ class ParsedStatement {
     const edits = this.editsFor(
       uses,
       (use) => {
+        if (this.isPageSize(use)) return `(${parameter(`page ${use.start}`)}::bigint)`;
         const [own, sample] = [parameter(use.path.join('.')), this.sampleOf(use, typesRecords)];
         return sample === undefined ? `(${own})` : `(case when true then ${own} else ${sample} end)`;
       },
@@ -75,6 +76,14 @@ class ParsedStatement {
     );
     const sql = rewritten(snippetOf({ path: 'body', text: this.statement.sql }), edits);
     return { sql, values: Array<null>(numbers.size).fill(null) };
+  }
+
+  /** A parameter that stands straight after LIMIT or OFFSET is planned for a typical page, as a case's is. */
+  private isPageSize({ start }: Use): boolean {
+    const before = this.tokens.findLast(
+      (token) => token.end <= start && !/^(?:\(|coalesce|least)$/.test(keywordOf(token)),
+    );
+    return /^(?:limit|offset)$/.test(keywordOf(before));
   }
 
   private parse(): Node | undefined {

@@ -1,5 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { describe, expect, it } from 'vitest';
+import { PAGE_ROWS } from '../../../analysis/numbers.js';
 import { openSuite, sharedSuite, type OpenSuite } from '../../testing/open-suite.js';
 import { SERVER_URL, testDatabase } from '../../testing/server.js';
 
@@ -47,6 +48,7 @@ function itShowsHiddenWork(suite: OpenSuite): void {
       ['count=3', 'count=1', 'count=7'],
     ],
     ['select 1 as limit from teams where exists (select from cards limit 1) limit 4', ['count=4']],
+    ['select * from page(1, 2)', ['count=size offset=skip']],
     ['select * from first_teams', ['count=6']],
   ])('gives the numbers of %s', async (sql, numbers) => {
     expect(await matches(sql, /count=\S+(?: offset=\S+)?/g)).toEqual(numbers);
@@ -119,6 +121,11 @@ describe('in PGlite', () => {
     create function atomic(n int) returns text set search_path = '' begin atomic select name from teams where id = n; end;`;
   const suite = sharedSuite(() => ({ engine: { name: 'postgres' } }), { 'schema.sql': SCHEMA + newer });
   itShowsHiddenWork(suite);
+
+  it("plans a function's LIMIT for a typical page", async () => {
+    const { tree } = await suite.plan('select * from page(1, 2)');
+    expect(tree.children[0]?.estimates?.rows).toBe(PAGE_ROWS);
+  });
 
   it('follows what newer versions have', async () => {
     expect(await suite.text('delete from rooms')).toContain('stays.during && $2');

@@ -3,9 +3,11 @@ import { uniqueBy } from '../../../../src/base/collections.js';
 import { InputError } from '../../../../src/base/errors.js';
 import { snippetOf } from '../../../../src/base/source.js';
 import { quoteName } from '../../common/quote.js';
-import { explainUnder, type Explainer } from '../explain-case.js';
+import { explainCase, explainUnder, type Explainer } from '../explain-case.js';
 import { explainNodes, isWrite, tableOf, textsOf, type ExplainNode } from '../explain-output.js';
-import { PostgresError, shortName, type Settings } from '../session.js';
+import { undone } from '../read-only.js';
+import type { PostgresQuery } from '../send-case.js';
+import { applySettings, PostgresError, shortName, type Settings } from '../session.js';
 import { wordsOf } from '../sql-words.js';
 import { explainStatement } from './bind-variables.js';
 import { callsOf, routinesCalledIn } from './calls.js';
@@ -257,7 +259,7 @@ class Expansion {
     ];
     const outcome = await this.work.planned(key, async () => {
       const plan = await explainStatement(statement, { body, trigger: firing?.trigger }, (query) =>
-        explainUnder(settings, this.explainer, query),
+        this.explainLikeCase(query, settings),
       );
       return this.withTextOf(plan, sql);
     });
@@ -266,6 +268,14 @@ class Expansion {
     if (!explainNodes(whole).some((node) => 'Relation Name' in node)) return [];
     this.plans++;
     return [{ ...whole, 'Subplan Name': call.label }];
+  }
+
+  private explainLikeCase(query: PostgresQuery, settings: Settings): Promise<ExplainNode> {
+    const { explainer } = this;
+    return undone(explainer.session, async () => {
+      if (Object.keys(settings).length > 0) await applySettings(explainer.session, settings, 'transaction');
+      return (await explainCase(explainer, query)).plan;
+    });
   }
 
   private unplanned({ name }: Routine, why: string): [] {

@@ -1,5 +1,6 @@
 // EXPLAIN does not show the numbers of a Limit, so they are taken from the SQL.
 import { keywordOf, tokenize, type Token } from '../../../../src/sql/scanner.js';
+import { PAGE_ROWS } from '../../../analysis/numbers.js';
 import { explainInputs, explainNodes, numberOf, textsOf, unnumbered, type ExplainNode } from '../explain-output.js';
 import { nameOf } from '../sql-words.js';
 
@@ -57,12 +58,15 @@ function clausesOf(sql: string): Clause[] {
   return clauses;
 }
 
-/** The planner takes a number that it does not know for a tenth of the rows. */
+/** A number that is not known was planned as a typical page, or else as a tenth of the rows. */
 function fitsEstimate(limit: ExplainNode, { count, offset = '0' }: Clause): boolean {
   const input = Math.max(...explainInputs(limit).map((child) => numberOf(child, 'Plan Rows')));
-  const rowsOf = (number: string): number => (/^\d+$/.test(number) ? Number(number) : Math.max(input / 10, 1));
-  const rows = Math.min(input - rowsOf(offset), count === undefined ? Infinity : rowsOf(count));
-  return Math.abs(Math.max(rows, 1) - numberOf(limit, 'Plan Rows')) < 1;
+  const readings = (number: string, typical: number): number[] =>
+    /^\d+$/.test(number) ? [Number(number)] : [typical, Math.max(input / 10, 1)];
+  const counts = count === undefined ? [Infinity] : readings(count, PAGE_ROWS);
+  return readings(offset, 0).some((skipped) =>
+    counts.some((kept) => Math.abs(Math.max(Math.min(input - skipped, kept), 1) - numberOf(limit, 'Plan Rows')) < 1),
+  );
 }
 
 /** The share of what a Limit reads that the clause's query names. */
