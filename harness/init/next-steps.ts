@@ -3,18 +3,13 @@ import { entryAt } from '../suite/files.js';
 import { relativePath } from '../suite/paths.js';
 import { commandOf, dumpCommand, type Workflow } from './workflow.js';
 
-/** The npm packages that the suite needs beside planlock. */
-export function packagesFor({ engine, version }: Workflow['layout'], captures: boolean): string[] {
-  return [...(descriptorOf(engine).starter?.packages ?? []), ...(captures || version !== undefined ? ['pg'] : [])];
-}
-
 /** The commands that take a new suite to its first check. They run in the suite's folder. */
 export function nextSteps({ suite, layout, installation, orm, dump }: Workflow, captures: boolean): string[] {
   const { manager } = installation;
   const typed = (command: string): string => command.replace(/^npx --yes (?:corepack )?| --no-install/, '');
   const planlock = typed(`${manager.exec} planlock`);
   const test = orm?.folder === suite ? typed(commandOf(orm, orm.test, manager)) : 'YOUR TEST COMMAND';
-  const packages = packagesFor(layout, captures);
+  const packages = descriptorOf(layout.engine).starter?.packages ?? [];
   const canMakeData = descriptorOf(layout.engine).ownOptimizer && layout.data === undefined && layout.schema.length > 0;
   return [
     packages.length > 0 && `${manager.add} ${packages.join(' ')}`,

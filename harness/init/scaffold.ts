@@ -13,7 +13,7 @@ import { databaseOfDdl, manifestsIn, otherDatabaseIn } from './databases.js';
 import { applicationsUnder, type FoundApplication } from './find-application.js';
 import { installationFor, isIgnored } from './installation.js';
 import { configText, type Layout } from './layout.js';
-import { nextSteps, packagesFor } from './next-steps.js';
+import { nextSteps } from './next-steps.js';
 import { holdsApplicationQueries, ownFilesIn, schemaFilesOf } from './own-files.js';
 import { postgresVersionIn } from './postgres-version.js';
 import { foldersUp, nearestWith } from './repository.js';
@@ -186,7 +186,7 @@ export async function scaffoldFor(options: InitOptions, dir: string, cwd: string
   const orm = isApplication ? (application?.orm ?? (suite.lacksQueries ? testsIn(folders) : undefined)) : undefined;
   const captures = isApplication && (orm !== undefined || suite.lacksQueries === true);
   const nodeFolder = orm?.runtime.isNode ? orm.folder : undefined;
-  const installation = installationFor(dir, cwd, packagesFor(layout, captures), nodeFolder);
+  const installation = installationFor(dir, cwd, descriptorOf(engine).starter?.packages ?? [], nodeFolder);
   const workflow = { root, suite: dir, layout, installation, orm, dump: suite.dump };
   const goldens = displayPath(join(dir, 'golden'), cwd);
   const notes = [
