@@ -14,7 +14,10 @@ function withoutEstimates({ operator, attributes, children }: PlanNode): PlanNod
 /** The diff of a drift, or of the step that broke an integrity check. */
 export function diffOf({ expected, actual, integrity }: CaseResult, options: DiffOptions): string[] {
   if (integrity) {
-    return unifiedDiff(integrity.before ? printTree(integrity.before) : [], printTree(integrity.after), options);
+    const after = printTree(integrity.after);
+    const diff = unifiedDiff(integrity.before ? printTree(integrity.before) : [], after, options);
+    // A step may change only what a plan does not print, such as nullability.
+    return diff.length > 0 ? diff : unifiedDiff([], after, options);
   }
   if (!expected || !actual) return [];
   // One changed operator moves the estimates of all above it, which would fill a short diff.

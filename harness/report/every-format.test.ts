@@ -1,4 +1,6 @@
+import { deflateSync } from 'node:zlib';
 import { describe, expect, it } from 'vitest';
+import { planOf } from '../drift/testing/plans.js';
 import type { CaseResult } from '../model/report.js';
 import { readJsonReport } from './read-json.js';
 import { renderReport } from './render.js';
@@ -19,6 +21,21 @@ describe.each(['text', 'junit', 'github', 'markdown', 'html'] as const)('%s', (f
     const drift = { ...result.drift!, causes: ['a-rule', 'w', 'x', 'y', 'data'], inconclusive: true };
     const printed = await shown(reportOf([{ ...result, drift, calls: 1200 }]), format);
     for (const text of ['1,200', 'other suspects: w, x, y, data', 'inconclusive']) expect(printed).toContain(text);
+  });
+
+  it('shows the plan of a faulty step that prints as it did before', async () => {
+    const plan = planOf('Limit count=7');
+    const integrity = {
+      check: 'nullability',
+      message: 'wrong',
+      rule: 'r',
+      operator: 'Limit',
+      before: plan,
+      after: plan,
+    };
+    expect(await shown(reportOf([{ ...passed, status: 'invalid', message: 'wrong', integrity }]), format)).toContain(
+      'count=7',
+    );
   });
 
   it('counts a skipped case, and gives its reason', async () => {
@@ -76,6 +93,22 @@ it('does not praise a run that succeeds with a regression', async () => {
   expect(await renderReport(report, 'text', { color: true })).toContain('\x1b[33mCompared: 1 moved (1 regressed)');
   expect(await renderReport(report, 'markdown', { color: false })).toMatch(/^### ⚠️/);
   expect(await renderReport(report, 'html', { color: false })).toContain('class="verdict mixed"');
+});
+
+it("reads a case's history as it was stored, and refuses one that is damaged", async () => {
+  const text = await shown(reportOf([passed]), 'json');
+  const read = (packed: string): CaseResult | undefined => {
+    const history = deflateSync(packed).toString('base64');
+    return readJsonReport({ path: 'a.json', text: text.replace('"status"', `"history": "${history}", $&`) }).cases[0];
+  };
+  const operators =
+    '[{"operator":"Limit","attributes":{"count":"1"},"children":1},{"operator":"Scan","attributes":{},"children":0}]';
+  expect(read(`${operators}\n[{"source":"select","steps":[{"rule":"input","batch":"","plan":[0,1]}]}]`)).toMatchObject({
+    source: 'select',
+    steps: [{ rule: 'input', plan: planOf('Limit count=1\n  Scan') }],
+  });
+  for (const body of ['[{"source":1}]', '[{"steps":[{"rule":"a","batch":"","plan":[0]}]}]', 'cut'])
+    expect(() => read(`${operators}\n${body}`)).toThrow('cannot merge a.json: a case\'s "history" is damaged');
 });
 
 it('reads back from JSON all that the other formats show', async () => {

@@ -20,7 +20,7 @@ const lastLine = (text: string): string | undefined => text.trimEnd().split('\n'
 describe.each(['text', 'junit', 'github', 'markdown', 'html'] as const)('%s', (format) => {
   it('shows a finding with its fix and work, or its hint', async () => {
     const printed = await shown(reportOf([slow]), format);
-    for (const text of [MISSING_INDEX.message, MISSING_INDEX.fix, '1,000,000 → 10 rows read', HINTED.hint])
+    for (const text of [MISSING_INDEX.message, MISSING_INDEX.fix, '1,000,000 → 10', HINTED.hint])
       expect(printed).toContain(text);
   });
 

@@ -50,7 +50,7 @@ export type Remedy = readonly [label: 'Fix' | 'Work' | 'Hint', text: string];
 export function remediesOf({ fix, work, hint }: Finding): Remedy[] {
   const all = [
     ['Fix', fix],
-    ['Work', work && `${fromTo(Math.round(work.before), Math.round(work.after))} rows read`],
+    ['Work', work && fromTo(Math.round(work.before), Math.round(work.after))],
     ['Hint', hint],
   ] as const;
   return all.flatMap(([label, text]) => (text ? [[label, text] as const] : []));

@@ -52,6 +52,7 @@ const integritySchema = v.object({
   batch: v.optional(text),
   operator: text,
   column: v.optional(text),
+  isFinal: v.optional(v.boolean()),
   before: v.optional(tree),
   after: tree,
 });

@@ -40,7 +40,7 @@ function sidesOf(result: CaseResult, command: Report['command']): Pick<Details, 
     const { rule, before, after } = integrity;
     return { before: { title: `Before ${rule}`, plan: before }, after: { title: `After ${rule}`, plan: after } };
   }
-  if (integrity) return { after: { title: 'Input plan', plan: integrity.after } };
+  if (integrity) return { after: { title: integrity.isFinal ? 'Final plan' : 'Input plan', plan: integrity.after } };
   const [then, now] = SIDES[command] ?? ['Golden', 'Now'];
   // Only planning that came to its end says which rules fired.
   const plan = actual?.plan ?? (fired && steps?.at(-1)?.plan);

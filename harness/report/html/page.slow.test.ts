@@ -1,14 +1,10 @@
 import type { Page } from 'playwright-core';
-import { describe, expect, it } from 'vitest';
+import { expect, it } from 'vitest';
 import type { CaseResult } from '../../model/report.js';
 import { lockedSuite, smallSuite } from '../../testing/small-suite.js';
-import { chromiumPath } from '../testing/browser.js';
 import { FAULTY_RULES } from '../testing/faulty-rules.js';
-import { expectTexts, pageOpener, writePage, writePageOf } from '../testing/pages.js';
-import { AWKWARD, AWKWARD_FILES, drifted, reportOf } from '../testing/reports.js';
-
-if (!chromiumPath)
-  console.warn('The HTML report is not tested in a browser: put Chromium on PATH, or set CHROMIUM_PATH.');
+import { expectTexts, inEachBrowser, writePage, writePageOf } from '../testing/pages.js';
+import { AWKWARD, AWKWARD_FILES, drifted, MISSING_INDEX, reportOf } from '../testing/reports.js';
 
 const FILES = {
   ...AWKWARD_FILES,
@@ -22,16 +18,13 @@ const TITLES = '.case > summary > b';
 const search = (page: Page, text: string): Promise<void> => page.getByRole('searchbox').fill(text);
 const tab = (page: Page, name: string): Promise<void> => page.getByRole('tab', { name }).click();
 
-describe.skipIf(!chromiumPath)('in Chromium', () => {
-  const open = pageOpener();
-
+inEachBrowser((open, browser) => {
   it('shows awkward text as text, and marks the operator that moved', async () => {
     const suite = await lockedSuite(FILES);
     const page = await open(writePage(suite, ...CHECK, 'odd'));
     await expectTexts(page, TITLES).toEqual([`odd/${AWKWARD} (on)`]);
     const filter = expect.stringContaining(`Filter filter=[u.b <> '${AWKWARD}']`);
-    await expectTexts(page, 'td.removed').toEqual([filter]);
-    await expectTexts(page, 'td.added').toEqual([filter]);
+    await expectTexts(page, 'td.moved').toEqual([filter, filter]);
     await tab(page, 'Query');
     await expectTexts(page, 'pre').toEqual([expect.stringContaining(`where b <> '${AWKWARD}'`)]);
     expect(await page.locator('script').count()).toBe(2);
@@ -91,11 +84,9 @@ describe.skipIf(!chromiumPath)('in Chromium', () => {
       await expectMenuToAgree(step);
     }
 
-    await page.goto('about:blank');
-    await page.goBack();
-    await tab(page, 'Rule trace');
-    expect(await page.getByLabel('Step').inputValue()).toBe('input plan');
-    await expectTexts(page, '.step th').toEqual(['Input plan']);
+    await page.reload();
+    await page.locator('.step th', { hasText: 'After' }).waitFor();
+    await expectMenuToAgree(2);
   });
 
   it.each([
@@ -124,7 +115,85 @@ describe.skipIf(!chromiumPath)('in Chromium', () => {
     await expectTexts(page, '.trees td').toEqual(['Limit count=1', 'Limit count=51']);
   });
 
-  it('is light or dark, as the system is', async () => {
+  it('finds the cases that have an operator', async () => {
+    const cases = [
+      await drifted(
+        'a',
+        'Limit count=1\n  Hash Join\n    Scan\n    Scan',
+        'Limit count=2\n  Hash Join\n    Scan\n    Scan',
+      ),
+      await drifted('b', 'Limit count=1\n  Sort', 'Limit count=2\n  Sort'),
+    ];
+    const page = await open(writePageOf(reportOf(cases)));
+    await search(page, 'hash join');
+    await expectTexts(page, TITLES).toEqual(['a (on)']);
+    await search(page, '"Sort"');
+    await expectTexts(page, TITLES).toEqual(['b (on)']);
+  });
+
+  it('has an address for each search, case and view, to which a link, a reload and Back lead', async () => {
+    const cases: CaseResult[] = [];
+    for (let index = 0; index < 40; index++)
+      cases.push(await drifted(`a&b #${index}`, 'Limit count=1', `Limit count=${index + 2}`));
+    const page = await open(writePageOf(reportOf(cases)), '#case=a%26b+%239+%28on%29&view=graph');
+    const selected = (id: number): string => `[data-card="a&b #${id} (on)"].case [aria-selected=true]`;
+    await expectTexts(page, selected(9)).toEqual(['Graph']);
+    expect((await page.locator(selected(9)).boundingBox())!.y).toBeLessThan(page.viewportSize()!.height);
+
+    await search(page, '#3');
+    await page.getByText('a&b #31 (on)').click();
+    await page.locator('[data-card="a&b #31 (on)"]').getByRole('tab', { name: 'Graph' }).click();
+    await expect.poll(() => page.evaluate('location.hash')).toContain('view=graph');
+    await page.reload();
+    await expectTexts(page, selected(31)).toEqual(['Graph']);
+    expect(await page.getByRole('searchbox').inputValue()).toBe('#3');
+    await page.evaluate('history.back()');
+    await expectTexts(page, selected(31)).toEqual(['Plans']);
+    await page.evaluate('history.back()');
+    await expectTexts(page, selected(31)).toEqual([]);
+    await page.evaluate('history.back()');
+    await expectTexts(page, selected(9)).toEqual(['Graph']);
+
+    await page.evaluate("location.hash = 'case=gone'");
+    await expectTexts(page, 'output').toEqual(['There is no case gone here.']);
+  });
+
+  it('keeps the trace and the query through merge', async () => {
+    const suite = await lockedSuite(FILES);
+    for (const shard of [1, 2])
+      await suite.run(...CHECK, '--shard', `${shard}/2`, '--format', 'json', '--output', `${shard}.json`);
+    const page = await open(
+      writePage(suite, 'merge', '1.json', '2.json'),
+      '#search=twice&case=twice+(on)&view=trace&step=1',
+    );
+    await expectTexts(page, '.step th').toContainEqual(expect.stringContaining('After '));
+    await tab(page, 'Query');
+    await expectTexts(page, 'pre').toEqual([FILES['queries/twice.sql']]);
+  });
+
+  it('shows the comparison, the cause and the error of a run that broke off', async () => {
+    const result = await drifted('a', 'Limit count=1', 'Limit count=2');
+    const page = await open(writePageOf(reportOf([{ ...result, status: 'error', message: 'past the work limit' }])));
+    await expectTexts(page, '.case .badge').toEqual(['error']);
+    await expectTexts(page, '.message').toEqual(['past the work limit']);
+    await expectTexts(page, '.case p').toContainEqual(expect.stringMatching(/^Cause: .*a-rule/));
+    await expectTexts(page, '.trees td').toEqual(['Limit count=1', 'Limit count=2']);
+  });
+
+  it("copies a finding's fix", async () => {
+    const fix = `CREATE INDEX ON "order-lines" (a)  WHERE b <> '${AWKWARD}';`;
+    const page = await open(
+      writePageOf(reportOf([{ id: 'a', variant: 'on', status: 'missing', findings: [{ ...MISSING_INDEX, fix }] }])),
+    );
+    await page.getByRole('button', { name: 'Copy the fix' }).click();
+    await expectTexts(page, '.finding button').toEqual(['Copied']);
+    await page.getByRole('searchbox').focus();
+    await page.keyboard.press('ControlOrMeta+v');
+    await expect.poll(() => page.getByRole('searchbox').inputValue()).toBe(fix);
+  });
+
+  // Firefox's driver cannot set the colour scheme.
+  it.runIf(browser === 'Chromium')('is light or dark, as the system is', async () => {
     const page = await open(writePageOf(reportOf([{ id: 'a', variant: 'on', status: 'pass' }])));
     const background = (): Promise<string> => page.evaluate('getComputedStyle(document.body).backgroundColor');
     expect(await background()).toBe('rgb(246, 247, 249)');

@@ -3,6 +3,7 @@ import { planOf } from '../../drift/testing/plans.js';
 import type { CaseImpact, Effect, ImpactReport } from '../../impact/impact-report.js';
 import type { CaseResult, Report } from '../../model/report.js';
 import { drifted, reportOf } from '../testing/reports.js';
+import { alignPlans } from './draw/align-plans.js';
 import { caseBody } from './draw/case-views.js';
 import { htmlOf, type Content } from './draw/element.js';
 import { planGraphs } from './draw/plan-graph.js';
@@ -109,6 +110,47 @@ it('folds what did not change, in the trees and in the graph, and says how much 
   const graphs = textOf(planGraphs(side(1), side(2)));
   expect([graphs.includes('|+ 20 more|'), graphs.includes('Scan')]).toEqual([true, false]);
   expect(textOf(planGraphs(undefined, side(1)))).toContain('|~40|');
+});
+
+it('takes for moved only what is the same in its new place', () => {
+  const marksOf = (before: string, after: string): string[] =>
+    alignPlans({ title: '', plan: planOf(before) }, { title: '', plan: planOf(after) })
+      .filter(({ mark }) => mark !== 'same')
+      .map((row) => `${row.mark} ${(row.before ?? row.after)!.node.operator} ${row.move ?? ''}`.trim());
+  const [stays, hashed] = [
+    '  Sort\n    Limit\n      Scan table=t',
+    (table: string) => `  Hash\n    Scan table=${table}`,
+  ];
+  const moved = ['moved Hash 1', 'moved Scan 1'];
+  expect(marksOf(`Join\n${hashed('u')}\n${stays}`, `Join\n${stays}\n${hashed('u')}`)).toEqual([...moved, ...moved]);
+  expect(marksOf(`Join\n${hashed('u')}\n${stays}`, `Join\n${stays}\n${hashed('v')}`)).toEqual([
+    'removed Hash',
+    'removed Scan',
+    'added Hash',
+    'added Scan',
+  ]);
+});
+
+it('says where the work is only if estimates, counts or sizes tell', () => {
+  const side = { title: 'Now', plan: planOf('Union\n  Scan table=t\n  Scan table=u') };
+  const counts = {
+    evaluations: {},
+    work: { rowsScanned: 4, rowsProduced: 4 },
+    operatorRows: { 'Scan on t': 3, 'Scan on u': 1 },
+  };
+  expect(textOf(planTrees(undefined, side))).not.toContain('%');
+  expect(textOf(planTrees(undefined, { ...side, counts }))).toMatch(/75%.*25%.*4 rows produced/);
+  expect(
+    textOf(
+      planTrees(undefined, {
+        ...side,
+        sizes: [
+          ['t', 200],
+          ['u', 800],
+        ],
+      }),
+    ),
+  ).toMatch(/20%.*80%.*reading 1,000 rows/);
 });
 
 it('marks an operator that only moved under another parent', () => {

@@ -1,11 +1,14 @@
+import { readFileSync, writeFileSync } from 'node:fs';
 import { pathToFileURL } from 'node:url';
 import type { Browser, Page } from 'playwright-core';
-import { afterAll, beforeAll, expect, onTestFinished } from 'vitest';
+import { afterAll, beforeAll, describe, expect, onTestFinished } from 'vitest';
 import type { Report } from '../../model/report.js';
 import { scratchSuite, type ScratchSuite } from '../../testing/scratch-suite.js';
 import { spawnCli } from '../../testing/spawn-cli.js';
 import { renderJson } from '../json.js';
-import { launchChromium } from './browser.js';
+import { BROWSERS } from './browser.js';
+
+const START_MS = 60_000;
 
 /** Only the built command has the page's script. */
 export async function writePage(suite: ScratchSuite, ...argv: string[]): Promise<string> {
@@ -18,14 +21,24 @@ export async function writePage(suite: ScratchSuite, ...argv: string[]): Promise
 export const writePageOf = (report: Report): Promise<string> =>
   writePage(scratchSuite({ 'report.json': renderJson(report) }), 'merge', 'report.json');
 
-/** Starts Chromium for a block of tests. A test fails if its page logs an error, or asks for anything but itself. */
-export function pageOpener(): (file: string | Promise<string>) => Promise<Page> {
+type Installed = (typeof BROWSERS)[number];
+
+type Opener = (file: string | Promise<string>, address?: string) => Promise<Page>;
+
+/** Firefox holds the driver's own `eval` to the page's policy. The rest of the policy stays as it is. */
+function allowEval(file: string): void {
+  writeFileSync(file, readFileSync(file, 'utf8').replace('script-src ', "script-src 'unsafe-eval' "));
+}
+
+/** A test fails if its page logs an error, or asks for anything but itself. */
+function pageOpener({ name, launch }: Installed): Opener {
   let browser: Browser;
   beforeAll(async () => {
-    browser = await launchChromium();
-  });
-  afterAll(() => browser.close());
-  return async (file) => {
+    browser = await launch();
+  }, START_MS);
+  afterAll(() => browser.close(), START_MS);
+  return async (file, address = '') => {
+    if (name === 'Firefox') allowEval(await file);
     const url = pathToFileURL(await file).href;
     const page = await browser.newPage();
     const events = new Set<string>();
@@ -34,11 +47,20 @@ export function pageOpener(): (file: string | Promise<string>) => Promise<Page> 
     page.on('request', (request) => events.add(request.url().replace(/#.*/, '')));
     onTestFinished(async () => {
       await page.close();
-      expect([...events]).toEqual([url]);
+      expect([...events].filter((event) => event !== url)).toEqual([]);
     });
-    await page.goto(url);
+    await page.goto(url + address);
     return page;
   };
+}
+
+/** Runs a block of tests in each browser that is installed, and says which is not. */
+export function inEachBrowser(tests: (open: Opener, browser: Installed['name']) => void): void {
+  for (const browser of BROWSERS) {
+    const { name, path } = browser;
+    if (!path) console.warn(`The page is not tested in ${name}: put it on PATH, or set ${name.toUpperCase()}_PATH.`);
+    describe.skipIf(!path)(`in ${name}`, () => tests(pageOpener(browser), name));
+  }
 }
 
 /** What is drawn on request comes a moment later. */

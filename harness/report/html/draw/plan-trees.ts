@@ -12,12 +12,16 @@ import { percentOf, workLegend } from './work.js';
 const CONTEXT = 3;
 const LEAST_FOLDED = 4;
 const BRIEF_WIDTH = 200;
+const LONG_WORD = /\S{30,}/g;
 
 const detailOf = (node: PlanNode): string => printNode({ ...node, operator: '_' }).slice(1);
 
-/** Spark prints lists without spaces. Such a line ends best after a comma, unless that is within a number. */
+/** A word that a phone has no room for ends its line best after a comma, a dot or a bracket, unless that is within a number. */
 const breakable = (text: string): Content =>
-  text.split(/(?<=,)(?=[^\s\d])/).map((piece, index) => [index > 0 && { html: '<wbr>' }, piece]);
+  text
+    .replace(LONG_WORD, (word) => word.replace(/[,.([](?=\D)/g, '$&\n'))
+    .split('\n')
+    .map((piece, index) => [index > 0 && { html: '<wbr>' }, piece]);
 
 interface Cell {
   readonly mark: Row['mark'];
@@ -36,11 +40,7 @@ function cell(placed: Placed | undefined, { mark, width, parts, move }: Cell): M
   });
   const work =
     share !== undefined &&
-    h(
-      'span.tag.work',
-      { style: `--share:${percentOf(share)}`, title: 'Share of the estimated work' },
-      percentOf(share),
-    );
+    h('span.tag.work', { style: `--share:${percentOf(share)}`, title: 'Share of the work' }, percentOf(share));
   const line = h('div', { style: `--depth:${depth}` }, h('b', {}, node.operator), detail);
   return h(`td.${mark}`, { 'data-rows': rows === undefined ? undefined : plural(rows, 'row') }, work, move, line);
 }
@@ -59,7 +59,7 @@ function tableRow(row: Row, width: number, startsMove: boolean): Markup {
     h(
       'button.tag.moved',
       { type: 'button', 'data-move': row.move, title: before ? 'Go to where it is now' : 'Go to where it was' },
-      `move ${row.move}`,
+      `moved ${before ? 'away' : 'here'} (${row.move})`,
     );
   const cells = [before, after].map((placed, side) => cell(placed, { mark, width, parts: parts[side], move }));
   return h('tr', {}, cells);
