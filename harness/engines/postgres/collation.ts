@@ -14,17 +14,17 @@ export function initdbFlags(collation: string): string[] {
 const spelling = (locale: string): string => locale.toLowerCase().replace('utf-8', 'utf8');
 
 /**
- * For an installed server, on a machine whose C library has these `locales`. ICU sorts alike on every machine, but a
- * database can use it only from PostgreSQL 15 on. Before that, a locale that is lacking gives way to one that plans alike.
+ * For an installed server, on a machine whose C library has these `locales`. ICU sorts alike on every machine.
+ * Without it, a locale that is lacking gives way to one that plans alike.
  */
-export function installedInitdbFlags(collation: string, version: number, locales: readonly string[]): string[] {
+export function installedInitdbFlags(collation: string, withIcu: boolean, locales: readonly string[]): string[] {
   const installed = (name: string): string | undefined => locales.find((one) => spelling(one) === spelling(name));
-  const unicode = installed('C.UTF-8') ?? installed('en_US.UTF-8') ?? 'C';
+  const unicode = installed('C.UTF-8') ?? installed('en_US.UTF-8') ?? 'C.UTF-8';
   const base = ['--locale=C', `--lc-ctype=${unicode}`];
   if (PLAIN.test(collation)) return base;
   if (BY_CODE_POINT.test(collation)) return [...base, `--lc-collate=${unicode}`];
   const language = collation.replace(/[.@].*|-x-icu$/, '');
-  if (version >= 15) return [...base, '--locale-provider=icu', `--icu-locale=${language.replace('_', '-')}`];
+  if (withIcu) return [...base, '--locale-provider=icu', `--icu-locale=${language.replace('_', '-')}`];
   return [...base, `--lc-collate=${installed(`${language.replace('-', '_')}.UTF-8`) ?? unicode}`];
 }
 

@@ -26,7 +26,7 @@ const RELATIONS = `
   join pg_attribute a on a.attrelid = c.oid and a.attnum > 0 and not a.attisdropped and a.attgenerated = ''
   join pg_type t on t.oid = a.atttypid
   where c.relkind in ('r', 'p', 'm') and ${USER_SCHEMA}
-  group by c.oid, n.nspname
+  group by c.oid, c.relname, c.relkind, n.nspname
   order by c.relkind = 'm', c.oid`;
 
 /** Rows go over in parts, so that a table is never in memory as text all at once. */

@@ -1,4 +1,5 @@
 import { at } from '../../../../src/base/collections.js';
+import { messageOf } from '../../../../src/base/errors.js';
 import { EngineError, type TextRow } from '../../../model/engine.js';
 import { closeOnSignal } from '../../../model/signals.js';
 import { PINNED_TIMESTAMP } from '../../common/clock.js';
@@ -17,6 +18,8 @@ import { CLOCK_SETTING, queryAtFixedTime, STAND_IN_FUNCTIONS } from './stopped-c
  */
 const moveStoredSettings = (sign: '+' | '-'): string =>
   `update pg_catalog.pg_db_role_setting set setdatabase = (setdatabase::bigint ${sign} ${2 ** 31})::oid`;
+
+const FIRST_WITH_ICU_DATABASES = 15;
 
 const OWN_OID = 'select oid from pg_catalog.pg_database where datname = pg_catalog.current_database()';
 
@@ -46,7 +49,7 @@ class ClusterPostgres implements OwnPostgres {
       this.files.write(files);
       return this.resume();
     }
-    await this.run('initdb', await initdbArguments(this.binaries, this.folder, collation)).succeeds();
+    await this.initdb(collation, this.binaries.major >= FIRST_WITH_ICU_DATABASES);
     await this.serve();
     for (const sql of STAND_IN_FUNCTIONS) await this.query(sql);
   }
@@ -97,6 +100,15 @@ class ClusterPostgres implements OwnPostgres {
   private run(name: string, args: readonly string[]): Program {
     this.refuseIfRemoved();
     return (this.program = new Program(this.binaries, this.folder, name, args));
+  }
+
+  private async initdb(collation: string, withIcu: boolean): Promise<void> {
+    try {
+      await this.run('initdb', await initdbArguments(this.binaries, this.folder, collation, withIcu)).succeeds();
+    } catch (error) {
+      if (!withIcu || !messageOf(error).includes('ICU is not supported')) throw error;
+      await this.initdb(collation, false);
+    }
   }
 
   private async serve(): Promise<void> {

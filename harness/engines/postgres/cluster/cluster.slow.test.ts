@@ -11,7 +11,7 @@ import { PGLITE_MAJOR } from '../embedded.js';
 
 describe.each(INSTALLED)('a throwaway cluster of PostgreSQL $major', ({ major }) => {
   const suite = sharedSuite(() => ({ engine: { name: 'postgres', version: major, counts: true }, data: 'data' }), {
-    'schema.sql': `${NOTES_SCHEMA} create extension pg_trgm;
+    'schema.sql': `${NOTES_SCHEMA} create extension pg_trgm; create table words (word text unique);
       create view recent as select id from notes where day > current_date - 7;`,
     ...NOTES_DATA,
   });
@@ -20,7 +20,10 @@ describe.each(INSTALLED)('a throwaway cluster of PostgreSQL $major', ({ major })
 
   it('is of that version, and sorts so that no plain index serves a prefix', async () => {
     expect(Number.parseInt(suite.engine.version)).toBe(major);
-    expect(await suite.rows("select 'é' % 'é', 'a' < 'B'")).toEqual([['t', major >= 15 ? 't' : expect.any(String)]]);
+    expect(await suite.rows("select 'é' % 'é'")).toEqual([['t']]);
+    const sql = "select from words where word like 'a%'";
+    expect(await suite.text(sql, { disable: ['enable_seqscan'] })).not.toContain('lookup=');
+    expect(await suite.text(sql.replace("like 'a%'", "= 'a'"), { disable: ['enable_seqscan'] })).toContain('lookup=');
   });
 
   it('stops the clock, and prints its words as they were written', async () => {
@@ -122,6 +125,7 @@ describe('a version that is not installed', () => {
     [{ statistics: 's.json' }, /the statistics are from PostgreSQL 98\. It is not installed.*set "version: 19"/],
     [{ version: 15.4 }, /must be a major version of PostgreSQL/],
     [{ version: 12 }, /at least 13/],
+    [{ version: '99' }, /asks for PostgreSQL 99/],
   ])('is an error for %j', async (settings, message) => {
     expect(await failureText(openSuite({ engine: { name: 'postgres', ...settings } }, files))).toMatch(message);
   });

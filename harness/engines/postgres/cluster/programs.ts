@@ -81,11 +81,12 @@ export async function initdbArguments(
   binaries: Binaries,
   { data }: ClusterFolder,
   collation: string,
+  withIcu: boolean,
 ): Promise<string[]> {
   const locales = await outputOf('locale', ['-a'], binaries.launch).catch(() => 'C.UTF-8');
   return [
     ...['--pgdata', data, '--username=postgres', '--auth=trust', '--encoding=UTF8', '--no-sync', '--wal-segsize=1'],
-    ...installedInitdbFlags(collation, binaries.major, locales.split('\n')),
+    ...installedInitdbFlags(collation, withIcu, locales.split('\n')),
   ];
 }
 

@@ -95,7 +95,9 @@ async function assumedBeside(
   tables: readonly Table[],
 ): Promise<RelationStatistics[]> {
   const named = namedIn(assume);
-  const first = tables.find((table) => named.includes(nameOf(table)) || (assume?.rows && !table.isAnalyzed));
+  const first = tables.find(
+    (table) => named.includes(nameOf(table)) || (assume?.rows !== undefined && !table.isAnalyzed),
+  );
   if (!assume || !first) return [];
   await requireSuperuser(session, `${nameOf(first)} takes an assumed size`, 'set "assume: false"');
   return assumedStatistics(session, assume, known);

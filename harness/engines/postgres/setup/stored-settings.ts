@@ -20,7 +20,7 @@ const STORED = `
   where setdatabase in (0, (select oid from pg_database where datname = current_database()))
   order by setrole <> 0, setdatabase <> 0, setrole, s.name`;
 
-const NAME = String.raw`(?:"(?:[^"]|"")+"|[^\s"]+)`;
+const NAME = String.raw`(?:"[^"]*"|[^\s"])+`;
 /** A name with a dot is the application's own, and no setting of the planner. */
 const OF_A_DATABASE = new RegExp(
   String.raw`^(alter\s+(?:(?:role|user)\s+${NAME}\s+in\s+)?database\s+)${NAME}(?=\s+(?:re)?set\s+"?(?!tablespace\b)\w+\b"?(?![."]))`,
