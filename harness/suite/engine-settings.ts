@@ -39,17 +39,17 @@ export const OLDEST_POSTGRES = 13;
 
 const MAJOR_VERSION = `must be a major version of PostgreSQL, such as 16, and at least ${OLDEST_POSTGRES}`;
 
+const majorVersion = v.pipe(
+  v.number(MAJOR_VERSION),
+  v.integer(MAJOR_VERSION),
+  v.minValue(OLDEST_POSTGRES, MAJOR_VERSION),
+);
+
 const postgres = v.strictObject({
   name: v.literal('postgres'),
   version: field(
     // An environment variable gives text.
-    v.pipe(
-      v.union([v.number(), v.string()], MAJOR_VERSION),
-      v.transform(Number),
-      v.number(MAJOR_VERSION),
-      v.integer(MAJOR_VERSION),
-      v.minValue(OLDEST_POSTGRES, MAJOR_VERSION),
-    ),
+    v.union([majorVersion, v.pipe(v.string(), v.transform(Number), majorVersion)], MAJOR_VERSION),
     "The major version to plan on. Without it, that of the statistics file, or else PGlite's. Any but PGlite's must be installed.",
   ),
   url: field(text, 'A server to plan on, instead of the embedded PGlite. Its databases are only ever read.'),
