@@ -1,7 +1,7 @@
 import { EvaluationError, PlanlockError } from '../../src/base/errors.js';
 import { snippetOf } from '../../src/base/source.js';
 import type { Case } from '../model/case.js';
-import { InvalidPlanError, type Engine, type Planned } from '../model/engine.js';
+import { EngineError, InvalidPlanError, type Engine, type Planned } from '../model/engine.js';
 import { sameShape } from '../model/plan-tree/nodes.js';
 import { answerOf, departure, rowsOf, type Answer } from '../verify/answer.js';
 import { describeBlame } from '../verify/blame.js';
@@ -23,7 +23,7 @@ const MAY_BE_OPEN =
   /\b(?:limit|offset|fetch|over|distinct\s+on|rand\w*|\w+_agg|now|current_\w+|first|last|any_value)\b/i;
 
 /** A database may compute a value before the condition that guards it. */
-const RAISED_BY_A_VALUE = /zero|overflow|out of range|conver|cast|invalid input|more than one row/i;
+const RAISED_BY_A_VALUE = /zero|(?<!stack )overflow|out of range|conver|\bcast|invalid input|more than one row/i;
 
 const TIMED_OUT = /did not answer within|statement timeout/;
 
@@ -63,6 +63,9 @@ export class EngineExaminer implements Examiner {
       own = await this.run('"none"', await this.plan(sql, needs));
     } catch (error) {
       if (!(error instanceof PlanlockError)) throw error;
+      // A required rule has broken the plan. There are no rows to trust, but that is still a finding.
+      if (error instanceof InvalidPlanError)
+        return { sql, answer: { name: '"none"', outcome: new EvaluationError(error.message) }, needs };
       refused(error.message);
     }
     if (own?.outcome instanceof EvaluationError) refused(own.outcome.message);
@@ -126,7 +129,8 @@ export class EngineExaminer implements Examiner {
       if (!(error instanceof PlanlockError)) throw error;
       const { message } = error;
       if (error instanceof InvalidPlanError) return { kind: 'integrity', rule: error.failure.rule, message };
-      return RAISED_BY_A_VALUE.test(message) ? undefined : { kind: 'rule', message, hung: TIMED_OUT.test(message) };
+      const isExcused = !(error instanceof EngineError) && RAISED_BY_A_VALUE.test(message);
+      return isExcused ? undefined : { kind: 'rule', message, hung: TIMED_OUT.test(message) };
     }
   }
 

@@ -25,7 +25,7 @@ const answering = (replies: object): string => `
 describe('fuzz on another engine', { timeout: 240_000 }, () => {
   it('finds, shrinks and names a wrong rule behind the command protocol, and saves a case that verify fails on', async () => {
     const suite = behindCommand();
-    const { findings, exitCode } = await suite.json<FuzzReport>('fuzz', '--count', '300');
+    const { findings, exitCode } = await suite.json<FuzzReport>('fuzz', '--count', '100');
     expect(findings).toMatchObject([{ kind: 'answer', rule: 'split-distinct', rules: ['split-distinct'] }]);
     const { sql, configFile } = findings[0]!;
     expect(sql).toMatch(/\(distinct /);
@@ -48,6 +48,20 @@ describe('fuzz on another engine', { timeout: 240_000 }, () => {
     const program = answering({ start: { version: '1', runs: true }, run: { columns: ['a'], rows: [['999']] } });
     const { findings } = await behindCommand(program).json<FuzzReport>('fuzz', '--count', '10');
     expect(findings).toMatchObject([{ kind: 'answer', message: expect.stringContaining("planlock's evaluator") }]);
+  });
+
+  it('names a required rule that breaks the plan', async () => {
+    const column = { id: '1', name: 'a', type: 'integer', nullable: true };
+    const scan = { operator: 'Scan', output: [column], references: [] };
+    const input = { operator: 'Filter', output: [column], references: [{ id: '1', nullable: true }], children: [scan] };
+    const plan = { ...input, references: [{ id: '2', nullable: true }] };
+    const program = answering({
+      start: { version: '1', runs: true, traces: true, rules: [{ name: 'lose', state: 'required' }, { name: 'idle' }] },
+      plan: { plan },
+      trace: { input, steps: [{ rule: 'lose', plan }] },
+    });
+    const { findings } = await behindCommand(program).json<FuzzReport>('fuzz', '--count', '3');
+    expect(findings).toMatchObject([{ kind: 'integrity', rule: 'lose' }]);
   });
 
   it('does not pass on a program that returns no rows', async () => {

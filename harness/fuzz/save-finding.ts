@@ -43,14 +43,14 @@ function caseOf({ sql, message, number, rules: needed }: Finding, { rules, seed 
   };
 }
 
-/** The engine's settings as they are written, so that a variable's secret stays out, and with their paths moved. */
-function engineFrom(folder: string, config: Config): unknown {
-  if (!config.states(['engine', 'name'])) return config.engine.name;
+/** Settings as they are written, so that a variable's secret stays out, and with their paths moved. */
+function settingsFrom(folder: string, config: Config, key: string): unknown {
+  if (!config.states([key])) return undefined;
   const moved = (word: string): string => {
     const path = resolve(dirname(config.file), word);
     return /^(?![\\/]).*[.\\/]/.test(word) && existsSync(path) ? relativePath(folder, path) : word;
   };
-  const written = parseConfig(readSource(config.file, config)).within(['engine']).value;
+  const written = parseConfig(readSource(config.file, config)).within([key]).value;
   return JSON.parse(JSON.stringify(written), (_, value: unknown) =>
     typeof value === 'string' ? moved(value).replaceAll('\ue000', '{').replaceAll('\ue001', '}') : value,
   );
@@ -75,7 +75,7 @@ export function saveFinding(finding: Finding, origin: Origin, parent: string): S
   const schema = isPlain ? [writePlainSchema(join(folder, 'schema.sql'), catalog, dialect)] : config.schema;
   const { statistics } = finding.world;
   const engine = loaded
-    ? engineFrom(folder, config)
+    ? (settingsFrom(folder, config, 'engine') ?? config.engine.name)
     : statistics && { name: 'builtin', statistics: fromFolder(write('statistics.json', JSON.stringify(statistics))) };
   const settings = {
     dialect,
@@ -85,6 +85,7 @@ export function saveFinding(finding: Finding, origin: Origin, parent: string): S
     queries: 'queries',
     golden: 'golden',
     review: [],
+    validation: loaded && settingsFrom(folder, config, 'validation'),
     plugins: config.plugins.map(fromFolder),
   };
   return {
