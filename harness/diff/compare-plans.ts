@@ -105,7 +105,7 @@ export async function comparePlans(
       : drift,
     expected,
     actual,
-    edits: editsBetween(expected.plan, actual.plan),
+    edits: editsBetween(expected.plan, actual.plan, drift.pattern),
     renamings,
     ...(warnings.length > 0 && { warnings }),
   };

@@ -57,7 +57,8 @@ function itemsByPlace(nodes: readonly PlanNode[]): Map<string, string[]> {
   return places;
 }
 
-export function editsBetween(before: PlanNode, after: PlanNode): Edit[] {
+/** `pattern` is the analysis's name for the change, which says more of operators that only moved. */
+export function editsBetween(before: PlanNode, after: PlanNode, pattern: string): Edit[] {
   const [was, is] = [nodesOf(before), nodesOf(after)];
   const namesOf = (nodes: readonly PlanNode[]): string[] => nodes.map(({ operator }) => operator);
   const [lost, gained] = surplus(namesOf(was), namesOf(is));
@@ -68,7 +69,8 @@ export function editsBetween(before: PlanNode, after: PlanNode): Edit[] {
       : [...lost.map((name) => `${name} removed`), ...gained.map((name) => `${name} added`)];
     return edits.map((words) => ({ words }));
   }
-  if (namesOf(was).join() !== namesOf(is).join()) return [{ words: 'operators moved' }];
+  if (namesOf(was).join() !== namesOf(is).join())
+    return [{ words: /join|filter|limit/.test(pattern) ? pattern : 'operators moved' }];
   const [old, now] = [itemsByPlace(was), itemsByPlace(is)];
   return [...new Set([...old.keys(), ...now.keys()])].flatMap((place) =>
     editsInTexts(old.get(place) ?? [], now.get(place) ?? [], place, place.slice(0, place.indexOf(' of '))),

@@ -79,7 +79,11 @@ export function groupByEdit(differences: readonly Located[]): { results: CaseRes
       const { id, variant, position, expected, actual, warnings, drift } = difference;
       const { severity, reason } = drift;
       const isJudged = severity === 'regressed' || severity === 'improved';
-      const pattern = [...(isJudged || shared.length === 0 ? [drift.pattern] : []), inWords(shared)]
+      const edits = shared.filter((edit) => edit !== drift.pattern);
+      const pattern = [
+        ...(isJudged || edits.length < shared.length || edits.length === 0 ? [drift.pattern] : []),
+        inWords(edits),
+      ]
         .filter(Boolean)
         .join(': ');
       // Where no edit is worse than another, the most widespread comes first.

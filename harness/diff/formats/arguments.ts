@@ -45,12 +45,15 @@ function ownKeyOf({ operator, kind }: Owner): string {
 
 /** The terms of a condition, also of one that is written as calls: `AND(=($0, $2), …)` or `eq(a, b)`. */
 function termsOf(condition: string, key: string): string[] {
-  const [, name = '', rest = condition] = /^(AND|and|=|eq)(\(.*)$/s.exec(condition) ?? [];
+  const conjuncts = conjunctsOf(condition);
+  if (conjuncts.length > 1) return conjuncts.flatMap((term) => termsOf(term, key));
+  const [, name = '', rest = condition] =
+    /^(AND|and|=|eq|IsNotDistinctFrom|IS NOT DISTINCT FROM)(\(.*)$/s.exec(condition) ?? [];
   const operands = splitList(inside(rest, '(') ?? '');
   if (/^and$/i.test(name) && operands.length > 0) return operands.flatMap((operand) => termsOf(operand, key));
   return operands.length === 2 && (name !== '' || key === 'condition')
-    ? [operands.join(' = ')]
-    : conjunctsOf(condition);
+    ? [operands.join(/distinct/i.test(name) ? ' IS NOT DISTINCT FROM ' : ' = ')]
+    : conjuncts;
 }
 
 export function valuesFor(key: string, written: string): string[] {

@@ -32,13 +32,19 @@ function oncePerText(find: MentionsIn): MentionsIn {
   };
 }
 
-const mentionsIn: MentionsIn = (text) =>
-  Array.from(text.includes('#') ? text.matchAll(MENTION) : [], ({ 0: token, 1: name = '', 2: id, index }) => ({
+const ONE_COLUMN = /^\w+#\d+$/;
+
+const mentionsIn: MentionsIn = (text) => {
+  const mark = text.indexOf('#');
+  if (mark < 0) return [];
+  if (ONE_COLUMN.test(text)) return [{ name: text.slice(0, mark), column: text, start: 0, end: text.length }];
+  return Array.from(text.matchAll(MENTION), ({ 0: token, 1: name = '', 2: id, index }) => ({
     name,
     column: `${name}#${id}`,
     start: index,
     end: index + token.length,
   }));
+};
 
 /** A bare `#2` is a position. */
 const namedMentionsIn: MentionsIn = (text) => mentionsIn(text).filter(({ name }) => /\S$/.test(name));
@@ -93,8 +99,12 @@ function seenBelow([first, ...others]: readonly Labelled[]): Map<string, number>
 
 /** Gives those that were not there yet. */
 function addNew(seen: Map<string, number>, columns: Iterable<string>): string[] {
-  const added = [...columns].filter((column) => !seen.has(column));
-  for (const column of added) seen.set(column, seen.size);
+  const added: string[] = [];
+  for (const column of columns) {
+    if (seen.has(column)) continue;
+    seen.set(column, seen.size);
+    added.push(column);
+  }
   return added;
 }
 
@@ -110,9 +120,11 @@ class Labeller {
     }
     const seen = seenBelow(inputs);
     const added = addNew(seen, own);
-    const ownInOrder = [...own].sort((a, b) => (seen.get(a) ?? 0) - (seen.get(b) ?? 0));
     const given = new Set(outputsOf(inputs));
-    const labels = labelsOf(new Set([...given, ...ownInOrder]));
+    const others = [...own]
+      .filter((column) => !given.has(column))
+      .sort((a, b) => (seen.get(a) ?? 0) - (seen.get(b) ?? 0));
+    const labels = labelsOf([...given, ...others]);
     const attributes: Record<string, Attribute> = {};
     for (const [key, value] of Object.entries(node.attributes)) {
       if (typeof value === 'string') attributes[key] = this.relabel(value, labels);
@@ -151,16 +163,15 @@ const outputsOf = (inputs: readonly Labelled[]): string[] =>
   inputs.reduce<string[]>((all, { output }) => all.concat(output), []);
 
 /** The first column of a name goes by that name, and the next by `name#2`. */
-function labelsOf(columns: ReadonlySet<string>): Map<string, string> {
-  const copies = new Map<string, number>();
-  return new Map(
-    [...columns].map((column) => {
-      const name = column.slice(0, column.indexOf('#'));
-      const copy = (copies.get(name) ?? 0) + 1;
-      copies.set(name, copy);
-      return [column, copy === 1 ? name.trimEnd() : `${name}#${copy}`];
-    }),
-  );
+function labelsOf(columns: readonly string[]): Map<string, string> {
+  const [copies, labels] = [new Map<string, number>(), new Map<string, string>()];
+  for (const column of columns) {
+    const name = column.slice(0, column.indexOf('#'));
+    const copy = (copies.get(name) ?? 0) + 1;
+    copies.set(name, copy);
+    labels.set(column, copy === 1 ? name.trimEnd() : `${name}#${copy}`);
+  }
+  return labels;
 }
 
 /**

@@ -102,3 +102,9 @@ test('one id more does not make the other operators differ', async () => {
   const [{ drift }] = await compared(plan('a', 1), plan('$expr1', 2));
   expect(drift.changes).toEqual([expect.stringMatching(/columns changed: a → \$expr1/)]);
 });
+
+test('a join keeps its key when that is written as a call', async () => {
+  const plan = (on) =>
+    `LogicalJoin { type: Inner, on: ${on} AND (t.b < u.b) }\n├─LogicalScan { table: t }\n└─LogicalScan { table: u }\n`;
+  expect(await verdictOn(plan('(t.a = u.a)'), plan('IsNotDistinctFrom(t.a, u.a)'))).toBe('changed');
+});

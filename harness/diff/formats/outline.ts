@@ -80,8 +80,12 @@ export function inside(text: string, brackets = '[({'): string | undefined {
   return undefined;
 }
 
+const PLAIN_LIST = /^\[[\w#.]+(?:, [\w#.]+)*\]$/;
+
 /** The items of `[a, b]`, or else the text as the only one. */
 export function itemsOf(text: string): string[] {
+  // Most lists hold only names.
+  if (PLAIN_LIST.test(text)) return text.slice(1, -1).split(', ');
   const inner = inside(text, '[');
   return inner === undefined ? [text] : splitList(inner);
 }

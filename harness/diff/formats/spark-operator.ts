@@ -37,16 +37,20 @@ const PLAN_ID = /,? ?\[(?:id=#|plan_id=)(\d+)\]/g;
 export const planIdIn = (text: string): string | undefined => [...text.matchAll(PLAN_ID)].at(-1)?.[1];
 
 function add(fields: Fields, key: string, items: readonly string[]): void {
-  fields[key] = [fields[key] ?? [], items].flat();
+  fields[key] = ([] as string[]).concat(fields[key] ?? [], items);
 }
 
 /** Sets a field that Spark prints under a label, such as `Left keys [1]: [a#1]`. */
 export function setLabelled(fields: Fields, operator: string, label: string, printed: string): void {
-  const [key, value] = [KEYS[asKey(label)] ?? asKey(label), printed.replace(PLAN_ID, '')];
+  const named = asKey(label);
+  const [key, value] = [KEYS[named] ?? named, printed.includes('id=') ? printed.replace(PLAN_ID, '') : printed];
   if (key === 'arguments') setArguments(fields, operator, value);
   else if (key === 'condition')
     add(fields, operator.endsWith('Filter') ? 'filter' : key, value === 'None' ? [] : [value]);
-  else fields[key] = inside(value, '[') === undefined ? value : itemsOf(value);
+  else {
+    const items = itemsOf(value);
+    fields[key] = items[0] === value ? value : items;
+  }
 }
 
 function keyOfArgument(operator: string, argument: string): string {

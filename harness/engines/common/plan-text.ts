@@ -15,6 +15,7 @@ function topLevel(tokens: readonly Token[]): Token[] {
 
 /** Splits a condition as PostgreSQL and DuckDB print it at its ANDs, and drops the parentheses around each part. */
 export function conjunctsOf(condition: string): string[] {
+  if (!/^\s*\(|AND/.test(condition)) return [condition.trim()];
   const top = topLevel(tokenize(condition, 'postgres'));
   const [first, second] = top;
   const enclosed = top.length === 2 && first?.text === '(' && second?.end === condition.trimEnd().length;
