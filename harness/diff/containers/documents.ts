@@ -21,14 +21,21 @@ export const yamlTests: Container = (lines) => {
     // Tests on one line would share it with text that is no plan.
     if (!isMap(test) || test.flow) return [];
     const fields = test.items.flatMap(({ key, value }) =>
-      isScalar(key) && isScalar(value) && !value.comment
-        ? { title: String(key.value), value: String(value.value), frame: linesFrom(key, value) }
+      isScalar(key) && isScalar(value)
+        ? {
+            title: String(key.value),
+            value: String(value.value),
+            written: linesFrom(key, value),
+            hasComment: Boolean(value.comment),
+          }
         : [],
     );
     const sql = fields.find(({ title }) => title === 'sql');
     if (!sql) return [];
-    return fields.flatMap(({ title, value, frame }): Section[] => {
-      const heading = at(frame, 0);
+    return fields.flatMap(({ title, value, written, hasComment }): Section[] => {
+      // A comment stands on the key's line, which is then compared as text too.
+      const frame = written.slice(Number(hasComment));
+      const heading = at(written, 0);
       const plan = value
         .trimEnd()
         .split('\n')
@@ -36,7 +43,7 @@ export const yamlTests: Container = (lines) => {
       const isPlan =
         /plan(?:_for_\w+)?$|^explain/.test(title) ||
         (!/sql|error/.test(title) && plan.length > 1 && looksLikePlan(plan));
-      return isPlan ? [{ statement: sql.value, lead: sql.frame, title, heading, lines: plan, frame }] : [];
+      return isPlan ? [{ statement: sql.value, lead: sql.written, title, heading, lines: plan, frame }] : [];
     });
   });
 };

@@ -46,7 +46,7 @@ function ownKeyOf({ operator, kind }: Owner): string {
 /** The terms of a condition, also of one that is written as calls: `AND(=($0, $2), …)` or `eq(a, b)`. */
 function termsOf(condition: string, key: string): string[] {
   const conjuncts = conjunctsOf(condition);
-  if (conjuncts.length > 1) return conjuncts.flatMap((term) => termsOf(term, key));
+  if (conjuncts.length > 1 && !condition.startsWith('AND(')) return conjuncts.flatMap((term) => termsOf(term, key));
   const [, name = '', rest = condition] =
     /^(AND|and|=|eq|IsNotDistinctFrom|IS NOT DISTINCT FROM)(\(.*)$/s.exec(condition) ?? [];
   const operands = splitList(inside(rest, '(') ?? '');

@@ -108,3 +108,11 @@ test('a join keeps its key when that is written as a call', async () => {
     `LogicalJoin { type: Inner, on: ${on} AND (t.b < u.b) }\n├─LogicalScan { table: t }\n└─LogicalScan { table: u }\n`;
   expect(await verdictOn(plan('(t.a = u.a)'), plan('IsNotDistinctFrom(t.a, u.a)'))).toBe('changed');
 });
+
+test('an aggregate that TiDB starts in its storage layer is not one more', async () => {
+  const plan = (rows) =>
+    `id\tcount\ttask\toperator info\nHashAgg_1\t1.00\troot\tfuncs:count(a)\n${rows}\t9.00\tcop\ttable:t, range:[-inf,+inf]\n`;
+  expect(
+    await verdictOn(plan('└─TableScan_3'), plan('└─HashAgg_2\t1.00\tcop\tfuncs:count(a)\n  └─TableScan_3')),
+  ).not.toBe('regressed');
+});

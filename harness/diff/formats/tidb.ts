@@ -43,6 +43,8 @@ function refine(node: PlanNode): PlanNode {
   return withAttributes(node, {
     ...(keys.length > 0 && { 'outer-key': undefined, 'inner-key': undefined }),
     equal: undefined,
+    // An aggregate in the storage layer is the first step of one above it, and no further one.
+    kind: node.operator.endsWith('Agg') && textOf(node, 'task').includes('cop') ? 'other' : undefined,
     // A reader names its input so.
     index: undefined,
     data: node.attributes.data ?? node.attributes.index,
