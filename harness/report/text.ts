@@ -175,8 +175,8 @@ export class TextWriter {
   private driftBefore(result: Drifted): string[] {
     const cause = causeOf(result);
     return [
-      ...this.drift(result, `The plan of ${titleOf(result)} had drifted`),
       ...(cause ? [this.field('Cause', this.message(cause))] : []),
+      ...this.drift(result, `The plan of ${titleOf(result)} had drifted`),
     ];
   }
 

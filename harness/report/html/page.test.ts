@@ -150,7 +150,7 @@ it('says where the work is only if estimates, counts or sizes tell', () => {
         ],
       }),
     ),
-  ).toMatch(/20%.*80%.*reading 1,000 rows/);
+  ).toMatch(/20%.*80%.*estimated at 1,000/);
 });
 
 it('marks an operator that only moved under another parent', () => {

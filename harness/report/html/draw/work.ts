@@ -3,7 +3,7 @@ import type { PlanNode } from '../../../../src/base/tree.js';
 import { PlanAnalysis } from '../../../analysis/plan-analysis.js';
 import { readPlan } from '../../../analysis/read-plan.js';
 import { nodesOf } from '../../../model/plan-tree/nodes.js';
-import { plural } from '../../../model/wording.js';
+import { formatNumber, plural } from '../../../model/wording.js';
 import { actualRowsIn } from '../../actual-rows.js';
 import type { PlannedSide } from '../page-data.js';
 
@@ -17,12 +17,12 @@ interface Work {
   readonly shares: ReadonlyMap<PlanNode, number>;
 }
 
-function workFrom(amounts: readonly (readonly [PlanNode, number])[], describe: (rows: string) => string): Work {
+function workFrom(amounts: readonly (readonly [PlanNode, number])[], describe: (total: number) => string): Work {
   const total = sum(amounts.map(([, amount]) => amount));
   if (!(total >= 1 && Number.isFinite(total))) return { shares: new Map() };
   const shares = amounts.map(([node, amount]) => [node, amount / total] as const);
   return {
-    total: describe(plural(Math.round(total), 'row')),
+    total: describe(Math.round(total)),
     shares: new Map(shares.filter(([, share]) => share >= NOTABLE_SHARE)),
   };
 }
@@ -32,11 +32,11 @@ export const workIn = memoize(({ plan, counts, sizes = [] }: PlannedSide): Work 
   const nodes = nodesOf(plan);
   if (nodes.every(({ estimates }) => estimates?.rows === undefined)) {
     const counted = [...actualRowsIn(plan, counts?.operatorRows)];
-    if (counted.length > 0 || sizes.length === 0) return workFrom(counted, (rows) => `${rows} produced`);
+    if (counted.length > 0 || sizes.length === 0) return workFrom(counted, (rows) => `${plural(rows, 'row')} produced`);
   }
   const analysis = new PlanAnalysis(readPlan(plan), { sizes: sizes.length > 0 ? new Map(sizes) : undefined });
   const amounts = analysis.operators.map((operator, index) => [at(nodes, index), analysis.workOf(operator)] as const);
-  return workFrom(amounts, (rows) => `estimated as reading ${rows}`);
+  return workFrom(amounts, (total) => `estimated at ${formatNumber(total)}`);
 });
 
 export const percentOf = (share: number): string => `${Math.round(100 * share)}%`;
