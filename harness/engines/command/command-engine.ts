@@ -95,7 +95,10 @@ async function open(config: Config, settings: SettingsOf<'command'>, redact: Red
       const { plan, times, warnings, inputs, ...reply } = await askAboutCase('plan', planReply);
       const loadTrace = askedOnce(async () => {
         const { input, steps } = await askAboutCase('trace', traceReply);
-        return traceFrom(input, steps, (step) => mask.tree(step));
+        return traceFrom(input, steps, (step) => ({
+          tree: () => withoutColumns(mask.tree(step)),
+          stated: () => mask.tree(step),
+        }));
       });
       const trace = greeting.traces && !reply.fired ? await loadTrace() : undefined;
       const fired = reply.fired ?? (trace && firingsIn(trace));

@@ -1,4 +1,4 @@
-import { withoutColumns, type Snapshot, type StatedNode, type Trace, type TraceStep } from '../../model/engine.js';
+import type { Snapshot, Trace, TraceStep } from '../../model/engine.js';
 
 /** One pass of a rule. It has no plan if the rule changed nothing. */
 interface Pass<Plan> {
@@ -7,9 +7,7 @@ interface Pass<Plan> {
   readonly plan?: Plan | null;
 }
 
-/** `treeOf` is called only for the plans that someone looks at. */
-export function traceFrom<Plan>(input: Plan, passes: readonly Pass<Plan>[], treeOf: (plan: Plan) => StatedNode): Trace {
-  const snapshot = (plan: Plan): Snapshot => ({ tree: () => withoutColumns(treeOf(plan)), stated: () => treeOf(plan) });
+export function traceFrom<Plan>(input: Plan, passes: readonly Pass<Plan>[], snapshot: (plan: Plan) => Snapshot): Trace {
   const steps: TraceStep[] = [];
   let idle: string[] = [];
   for (const { rule, batch, plan } of passes) {

@@ -1,6 +1,5 @@
 import {
   InvalidPlanError,
-  withoutColumns,
   withTrace,
   type IntegrityFailure,
   type Snapshot,
@@ -14,7 +13,7 @@ export interface Validation {
   accepts(failure: Pick<IntegrityFailure, 'check' | 'rule' | 'column'>): boolean;
 }
 
-type Place = Pick<IntegrityFailure, 'rule' | 'batch' | 'before' | 'isFinal'>;
+type Place = Pick<IntegrityFailure, 'rule' | 'batch' | 'isFinal'>;
 
 export const statedIn = (snapshot: Snapshot): StatedNode => snapshot.stated?.() ?? snapshot.tree();
 
@@ -27,7 +26,8 @@ class StepJudge {
     private readonly input: StatedNode,
   ) {}
 
-  errorIn(plan: StatedNode, place: Place): InvalidPlanError | undefined {
+  errorIn(after: Snapshot, place: Place, before?: Snapshot): InvalidPlanError | undefined {
+    const plan = statedIn(after);
     const { checks, accepts } = this.validation;
     const faults = checks.flatMap((check) =>
       check.faultsIn(plan, this.input).map((fault) => ({ ...fault, check: check.name })),
@@ -45,31 +45,28 @@ class StepJudge {
       operator: operator.operator,
       column,
       ...place,
-      ...(place.before && { before: withoutColumns(place.before) }),
-      after: withoutColumns(plan),
+      ...(before && { before: before.tree() }),
+      after: after.tree(),
     });
   }
 }
 
 /** Throws at the first fault that is not accepted, with the steps that led to it. */
-export function checkSteps(validation: Validation, final: StatedNode, trace: Trace | undefined): void {
+export function checkSteps(validation: Validation, final: Snapshot, trace: Trace | undefined): void {
   if (!trace) {
-    const error = new StepJudge(validation, final).errorIn(final, { isFinal: true });
+    const error = new StepJudge(validation, statedIn(final)).errorIn(final, { isFinal: true });
     if (error) throw error;
     return;
   }
-  let before = statedIn(trace.input);
-  const judge = new StepJudge(validation, before);
-  const inInput = judge.errorIn(before, {});
+  const judge = new StepJudge(validation, statedIn(trace.input));
+  const inInput = judge.errorIn(trace.input, {});
   if (inInput) throw withTrace(inInput, { ...trace, steps: [], idleAtEnd: [] });
   for (const [index, step] of trace.steps.entries()) {
-    const after = statedIn(step);
-    const error = judge.errorIn(after, { rule: step.rule, batch: step.batch, before });
+    const error = judge.errorIn(step, { rule: step.rule, batch: step.batch }, trace.steps[index - 1] ?? trace.input);
     if (error) {
       const steps = [...trace.steps.slice(0, index), { ...step, fault: error.message }];
       throw withTrace(error, { ...trace, steps, idleAtEnd: [] });
     }
-    before = after;
   }
   const inFinal = judge.errorIn(final, { isFinal: true });
   if (inFinal) throw withTrace(inFinal, trace);

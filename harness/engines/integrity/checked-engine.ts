@@ -87,8 +87,8 @@ export async function openChecked(
     const checks = [...(isAsked || planned.stated ? switchedOn : []), ...ofPlugins];
     if (checks.length === 0) return planned;
     const trace = await traceOf(planned);
-    const final = planned.stated ?? planned.tree;
-    const gap = needsColumns && gapIn(trace ? statedIn(trace.input) : final, asksFor(config, 'nullability'));
+    const final = { tree: () => planned.tree, stated: () => planned.stated ?? planned.tree };
+    const gap = needsColumns && gapIn(statedIn(trace?.input ?? final), asksFor(config, 'nullability'));
     if (gap) throw new InputError(`the config's "validation" cannot be done: ${gap}`, testCase.span);
     checkSteps({ checks, accepts: acceptedIn(testCase) }, final, trace);
     return planned;

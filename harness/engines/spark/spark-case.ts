@@ -26,7 +26,7 @@ import { withPinnedClock } from './pin-clock.js';
 import type { SparkFacts } from './prepare-session.js';
 import { tryingNames, warningsOfQuotes } from './quoted-names.js';
 import { sparkCounts } from './spark-counts.js';
-import { statedTree } from './stated-tree.js';
+import { outlineOf, statedTree } from './stated-tree.js';
 
 /** What all the cases of a run share. */
 export interface SparkSession extends SparkFacts {
@@ -71,13 +71,15 @@ async function evaluate(askAboutCase: AskAboutCase, counted: boolean): Promise<E
 async function loadTrace(
   askAboutCase: AskAboutCase,
   treeOf: (root: Operator) => PlanNode,
-  columns: boolean,
+  config: Config,
 ): Promise<Trace> {
-  const reply = await askAboutCase('trace', sparkTraceReply, { columns });
+  const hasPlugins = config.plugins.length > 0;
+  const reply = await askAboutCase('trace', sparkTraceReply, { columns: hasPlugins || config.states(['validation']) });
   const operators = operatorsIn(reply);
   return traceFrom(reply.root, reply.steps, (place) => {
     const root = at(operators, place);
-    return statedTree(treeOf(root), root);
+    // Attributes are slow to print, and only a plugin's check reads them.
+    return { tree: () => treeOf(root), stated: () => statedTree(hasPlugins ? treeOf(root) : outlineOf(root), root) };
   });
 }
 
@@ -118,7 +120,6 @@ async function planStatement(
   const askWith = (on: ReadonlySet<string>): AskAboutCase =>
     loadingTables(askAbout(bridge, testCase, { sql, writes }, on), bridge, data);
   const treeOf = (root: Operator): PlanNode => mask.tree(fullTree(root, sql.text, dirname(config.file)));
-  const mayBeChecked = config.states(['validation']) || config.plugins.length > 0;
   const reply = await askWith(rules)('plan', sparkPlanReply);
   const tree = treeOf(rootOf(reply));
 
@@ -138,7 +139,7 @@ async function planStatement(
     tree,
     fired: { ...reply.fired, ...switched },
     ruleTimes: reply.times,
-    loadTrace: askedOnce(() => loadTrace(askWith(rules), treeOf, mayBeChecked)),
+    loadTrace: askedOnce(() => loadTrace(askWith(rules), treeOf, config)),
     inputs: async () => ({
       ...digestsOf({ ...reply.inputs, sizes: Object.fromEntries(sizes) }),
       settings: session.settingsDigest,

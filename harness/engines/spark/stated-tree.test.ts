@@ -1,10 +1,11 @@
 import { expect, test } from 'vitest';
 import { COLUMN_CHECKS } from '../integrity/column-checks.js';
-import { statedTree } from './stated-tree.js';
+import { outlineOf, statedTree } from './stated-tree.js';
 
 const [a, nullableA] = [false, true].map((nullable) => ['1', 'sum(a#7L)', 'int', nullable]);
 const operator = (kind, gives, children = [], more = {}) => ({
   kind,
+  name: kind,
   gives,
   takes: [],
   children,
@@ -13,11 +14,6 @@ const operator = (kind, gives, children = [], more = {}) => ({
   ...more,
 });
 const scan = (column = a) => operator('Range', [column]);
-const treeOf = ({ kind, children, subqueries }) => ({
-  operator: kind,
-  attributes: {},
-  children: [...children, ...subqueries].map(treeOf),
-});
 
 test.each([
   ['the sides of a join', operator('Join', [a, a], [scan(), scan()]), ['unique-ids sum(a)']],
@@ -34,7 +30,7 @@ test.each([
   ],
   ['a query and its subquery', operator('Filter', [a], [scan()], { takes: [a], subqueries: [scan(nullableA)] }), []],
 ])('one id in %s', (_, root, faults) => {
-  const plan = statedTree(treeOf(root), root);
+  const plan = statedTree(outlineOf(root), root);
   expect(
     COLUMN_CHECKS.flatMap((check) => check.faultsIn(plan, plan).map(({ column }) => `${check.name} ${column}`)),
   ).toEqual(faults);

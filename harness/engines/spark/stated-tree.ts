@@ -1,13 +1,16 @@
 import { at } from '../../../src/base/collections.js';
 import type { PlanNode } from '../../../src/base/tree.js';
 import type { StatedColumn, StatedNode } from '../../model/engine.js';
-import type { Operator } from './bridge-plan.js';
+import { treeOf, type Operator } from './bridge-plan.js';
 import { childrenOf } from './full-tree.js';
 
 /** These read their inputs by position or through a reader, so the inputs may have ids in common. */
 const KEEPS_INPUTS_APART = /^(?:Union|UnionLoop|Intersect|Except|WithCTE)$/;
 
 const ID_IN_NAME = /#\d+L?/g;
+
+/** The tree without its attributes, but for the names of shared subplans. */
+export const outlineOf = (root: Operator): PlanNode => treeOf(root, { attributesOf: () => ({}), childrenOf });
 
 /**
  * Adds their columns to the nodes of a tree that was made from `root`. Catalyst needs an id to be unique only among

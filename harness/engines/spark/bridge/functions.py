@@ -32,7 +32,8 @@ class CountedFunctions:
             return None
         key = name if is_temporary else catalog.qualifyIdentifier(name)
         label = ".".join(filter(None, [optional(key.database()), key.funcName()])).lower().removeprefix("default.")
-        result = f"cast(({command.exprText().get()}\n) as {call.dataType().sql()})"
+        # Without a name of its own, a body that only returns its parameter would be optimized away.
+        result = f"cast(({command.exprText().get()}\n) as {call.dataType().sql()}) as `the result`"
         body = arguments.alias(key.funcName()).selectExpr(result)._jdf.queryExecution().optimizedPlan()
         counted = self.java.new("CountedFunction", label, registry.lookupFunctionBuilder(key).get(), parameters, body, is_volatile)
         if not counted.canCount():
