@@ -10,9 +10,8 @@ class CountedFunctions:
         self.spark = spark
         self.java = java
         self.state = spark._jsparkSession.sessionState()
-        java.add_to_spark("CountedBody", "org.apache.spark.sql.catalyst.expressions.ScalaUDF")
-        java.add("CountedFunction")
-        self.calls = spark._jvm.org.apache.spark.sql.catalyst.expressions.CountedBody.CALLS
+        self.calls = {}
+        self.is_compiled = False
 
     def count(self, sql, is_volatile):
         """Takes a CREATE FUNCTION that has run. Gives the name under which its calls are counted, if they can be."""
@@ -24,7 +23,7 @@ class CountedFunctions:
         if command.isTableFunc() or command.exprText().isEmpty():
             return None
         name = command.name() if is_temporary else self._identifier(command.child().nameParts())
-        parameters = parser.parseRoutineParam(text) if (text := optional(command.inputParamText())) else self._no_parameters()
+        parameters = self._parameters(optional(command.inputParamText()))
         arguments = self._body_input(parameters)
         # Spark loads a function into its registry at the first call.
         call = catalog.lookupFunction(name, arguments._jdf.logicalPlan().output())
@@ -35,6 +34,7 @@ class CountedFunctions:
         # Without a name of its own, a body that only returns its parameter would be optimized away.
         result = f"cast(({command.exprText().get()}\n) as {call.dataType().sql()}) as `the result`"
         body = arguments.alias(key.funcName()).selectExpr(result)._jdf.queryExecution().optimizedPlan()
+        self._compile()
         counted = self.java.new("CountedFunction", label, registry.lookupFunctionBuilder(key).get(), parameters, body, is_volatile)
         if not counted.canCount():
             return None
@@ -51,8 +51,16 @@ class CountedFunctions:
     def _identifier(self, parts):
         return self.state.sqlParser().parseFunctionIdentifier(quoted(*texts(parts)[-2:]))
 
-    def _no_parameters(self):
-        return self.spark._jvm.org.apache.spark.sql.types.StructType()
+    def _compile(self):
+        if self.is_compiled:
+            return
+        self.java.add_to_spark("CountedBody", "org.apache.spark.sql.catalyst.expressions.ScalaUDF")
+        self.java.add("CountedFunction")
+        self.calls = self.spark._jvm.org.apache.spark.sql.catalyst.expressions.CountedBody.CALLS
+        self.is_compiled = True
+
+    def _parameters(self, text):
+        return self.state.sqlParser().parseRoutineParam(text) if text else self.spark._jvm.org.apache.spark.sql.types.StructType()
 
     def _body_input(self, parameters):
         """Rows of arguments, of which the optimizer knows nothing."""

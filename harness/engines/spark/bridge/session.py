@@ -24,7 +24,7 @@ class Session:
         self.counters = self.java.new("Counters")
         self.counters.setNextId(settings["setupIds"])
         self.clock = self.java.new("ClockPinner", self.spark._jvm.java.util.HashMap(settings["dates"]))
-        self.functions = None
+        self.functions = CountedFunctions(self.spark, self.java)
         # Only what current_user() gives. A cluster still sees the real account.
         self.spark._jvm.org.apache.spark.sql.catalyst.CurrentUserContext.CURRENT_USER().set(settings["user"])
 
@@ -43,7 +43,6 @@ class Session:
         return {}
 
     def count(self, request):
-        self.functions = self.functions or CountedFunctions(self.spark, self.java)
         return {"name": self.functions.count(request["sql"], request["volatile"])}
 
     def tables(self, request):
@@ -83,7 +82,7 @@ class Session:
             # The query itself runs, since a projection on top of it can change its plan.
             rows = self.spark._jsparkSession.createDataFrame(query._jdf.collectAsList(), query._jdf.schema())
             reply["ran"] = self._read(execution.executedPlan(), "rows")
-            reply["calls"] = self.functions.calls_so_far() if self.functions else {}
+            reply["calls"] = self.functions.calls_so_far()
             query = DataFrame(rows, self.spark)
         fields = query.schema.fields
         numbered = query.toDF(*(f"c{index}" for index in range(len(fields))))
@@ -127,8 +126,7 @@ class Session:
         # Some rules order expressions by a hash of their ids, so each case starts from the same one.
         self.counters.setNextId(self.settings["caseIds"])
         self.counters.pinSeeds(self.state.analyzer())
-        if self.functions:
-            self.functions.forget_calls()
+        self.functions.forget_calls()
 
     def _query(self, request):
         # spark.sql() runs a command at once. This parser takes nothing but a query.
