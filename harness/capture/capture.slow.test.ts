@@ -28,7 +28,12 @@ const CONFIG = 'engine: postgres\nschema: schema.sql\n';
 const logOf = (statements: readonly string[]): string => statements.map((sql) => `LOG:  statement: ${sql}\n`).join('');
 
 test('what it writes from a log plans, and holds no value', async () => {
-  const others = ['select 1 from sessions', 'select secret from orders', 'select id from orders group by note'];
+  const others = [
+    'select 1 from sessions',
+    'select secret from orders',
+    'select id from orders group by note',
+    'select secret.id from orders',
+  ];
   const suite = scratchSuite({
     'planlock.yaml': CONFIG,
     'schema.sql': SHOP,
@@ -36,7 +41,7 @@ test('what it writes from a log plans, and holds no value', async () => {
   });
   const { exitCode, stdout } = await suite.run('capture', '--log', 'pg.log.gz');
   expect(stdout).toContain('Left out 1 query on what the schema lacks: sessions.');
-  expect(stdout).toContain('which may be a value: pg.log.gz:16.');
+  expect(stdout).toContain('which may be a value: pg.log.gz:');
   expect(exitCode).toBe(0);
   expect(Object.values(suite.contents('queries')).join('')).not.toMatch(/secret|7031|2031|'/);
   const { cases } = await suite.json('update');

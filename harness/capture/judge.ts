@@ -14,6 +14,7 @@ export type Judged = { readonly query: Query } & (
 );
 
 const MISSING_TABLE = /^(?:relation|schema) "(.+?)" does not exist/;
+const UNKNOWN_COLUMN = /^(?:column .* does not exist|missing FROM-clause entry)/;
 
 function plannerOn(engine: Engine): TryPlan {
   const rules = defaultRulesOf(engine);
@@ -49,8 +50,8 @@ async function judged(query: Query, tryPlan: TryPlan, words: ReadonlySet<string>
   const missing = MISSING_TABLE.exec(refusal.message)?.[1];
   if (missing !== undefined) return { query, leftOut: 'foreign', detail: missing };
   // A log also holds what the server refused, such as a value that lacks its quotes and so reads as a column.
-  if (query.place !== undefined && !query.columns.every((column) => words.has(column.toLowerCase())))
-    return { query, leftOut: 'doubtful', detail: query.place };
+  const isKnown = !UNKNOWN_COLUMN.test(refusal.message) && query.columns.every((one) => words.has(one.toLowerCase()));
+  if (query.place !== undefined && !isKnown) return { query, leftOut: 'doubtful', detail: query.place };
   return { query, sql, whyUnplanned: refusal.message.replace(/\s+/g, ' ').replace(/\. [A-Z].*/, '') };
 }
 

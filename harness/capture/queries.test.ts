@@ -46,6 +46,7 @@ test.each([
     'select a from t where a in (b, 1) and array[a + 1] = c',
     'select a from t where a in (b, $1) and array[a + $2] = c',
   ],
+  [`select a from t where b = 'x\0\x01y'`, 'select a from t where b = $1'],
   ['select a from t where a in (select 1)', 'select a from t where a in (select $1)'],
   [
     `declare c no scroll cursor with hold for select a from t where b = 'x' for update`,

@@ -75,11 +75,13 @@ function statementIn(
 
 /** What becomes of each statement in the text. */
 export function statementsIn(
-  sql: string,
+  text: string,
   parser: Parser,
   literals: IndexLiterals,
   bound: BoundValue,
 ): (Statement | Omission)[] {
+  // The parser's library fails on a control character, even in a string. A space keeps each offset.
+  const sql = text.replace(/(?![\t\n\r])(?=\p{ASCII})\p{Cc}/gu, ' ');
   try {
     const { stmts = [] } = parser.parseSync(sql);
     const { tokens } = parser.scanSync(sql);
@@ -92,7 +94,7 @@ export function statementsIn(
       return statementIn(raw, tokens.slice(first, next), literals, bound);
     });
   } catch (error) {
-    if (parser.hasSqlDetails(error)) return [{ reason: 'unreadable' }];
+    if (parser.hasSqlDetails(error) || error instanceof RangeError) return [{ reason: 'unreadable' }];
     throw error;
   }
 }
