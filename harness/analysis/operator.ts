@@ -36,11 +36,13 @@ export class Operator {
     private readonly node: PlanNode,
     readonly conventions: PlanConventions,
     readonly parent?: Operator,
+    /** A plan repeats its texts from operator to operator, and each is read once. */
+    private readonly texts = new Map<string, Expression>(),
   ) {
     this.name = node.operator;
     this.kind = kindOf(node, conventions);
     this.role = roleOf(node.operator, conventions);
-    this.children = node.children.map((child) => new Operator(child, conventions, this));
+    this.children = node.children.map((child) => new Operator(child, conventions, this, texts));
     const flowing = this.children.filter((child) => !child.isSubquery);
     // A shared subplan comes before the inputs. Where there would be too few without it, it is also read in place.
     const needed = INPUTS_NEEDED[this.kind] ?? 1;
@@ -89,7 +91,8 @@ export class Operator {
   /** The items of these attributes. */
   expressions(...keys: string[]): Expression[] {
     return keys.flatMap((key) => {
-      const items = this.read.get(key) ?? this.labels(key).map((text) => new Expression(text));
+      const items = this.read.get(key) ?? this.labels(key).map((text) => this.texts.get(text) ?? new Expression(text));
+      for (const item of items) this.texts.set(item.text, item);
       this.read.set(key, items);
       return items;
     });

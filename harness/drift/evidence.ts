@@ -1,6 +1,6 @@
 import { sum, uniqueBy } from '../../src/base/collections.js';
 import { measuresOf, pricedCount, totalWork } from '../analysis/measured-work.js';
-import { COST_THRESHOLD, OVERHEAD, REAL_FACTOR } from '../analysis/numbers.js';
+import { CLEAR_FACTOR, COST_THRESHOLD, OVERHEAD, REAL_FACTOR } from '../analysis/numbers.js';
 import type { PlanAnalysis } from '../analysis/plan-analysis.js';
 import { WORK_LABELS } from '../golden/print-golden.js';
 import type { Work } from '../model/engine.js';
@@ -98,7 +98,13 @@ export function estimatedEvidence(
   const cost = costsCompare ? costEvidence(before, after) : undefined;
   const move = moved(before.work, after.work, { factor: REAL_FACTOR, overhead: OVERHEAD });
   // A planner prices the ways to a row as if the table were on disk, so alone a cost tells only of what else is done.
-  if (!move) return !after.root.conventions.costs || scanMethods(before) === scanMethods(after) ? cost : undefined;
+  if (!move && after.root.conventions.costs) return scanMethods(before) === scanMethods(after) ? cost : undefined;
+  if (!move) {
+    const hint = moved(before.work, after.work, { factor: CLEAR_FACTOR, overhead: OVERHEAD });
+    return cost && hint && hint.direction !== cost.direction
+      ? { words: `${cost.words}, but the estimated rows mean the opposite`, magnitude: 0 }
+      : cost;
+  }
   const words = `the estimated rows mean ${move.direction === 'worse' ? 'more' : 'less'} work (${relativeChange(before.work + 1, after.work + 1)})`;
   if (!cost) return { ...move, words };
   return cost.direction === move.direction ? cost : { words: `${words}, but ${cost.words}`, magnitude: 0 };

@@ -77,6 +77,16 @@ function estimatesSpeak({ before, after, resized, work }: Inquiry): boolean {
   const isMeasured = work?.every((run) => run.callCost !== undefined && totalWork(run) > OVERHEAD);
   const hasEstimates = ({ root }: PlanAnalysis): boolean =>
     root.subtree.some((node) => (node.estimatedRows ?? node.statedCost) !== undefined);
+  // What a condition without columns keeps is a mere guess, on which all the estimates above it rest.
+  const guesses = ({ root }: PlanAnalysis): boolean =>
+    root
+      .all('filter')
+      .some((filter) =>
+        filter
+          .expressions('filter')
+          .some((term) => term.columns.length === 0 && term.calls.length === 0 && term.hasLiteral),
+      );
+  if (guesses(before) !== guesses(after)) return false;
   return [before, after].some(isKnown) && hasEstimates(before) === hasEstimates(after) && !resized && !isMeasured;
 }
 

@@ -357,3 +357,22 @@ a function is called more often:
   after: Scan table=t
   calls: [5, 10]
   regressed: more work
+
+a constant condition is folded away:
+  before: |
+    Filter filter=[1 = 1] ~rows=500 ~cost=11000
+      Scan table=t ~rows=10000 ~cost=10000
+  after: |
+    Project ~rows=10000 ~cost=20000
+      Scan table=t ~rows=10000 ~cost=10000
+  changed: nothing shows
+
+the cost soars where fewer rows are read:
+  before: |
+    Union ~rows=20000 ~cost=20000
+      Scan table=t ~rows=10000 ~cost=10000
+      Scan table=t ~rows=10000 ~cost=10000
+  after: |
+    Project ~rows=10000 ~cost=90000
+      Scan table=t ~rows=10000 ~cost=10000
+  changed: the evidence conflicts

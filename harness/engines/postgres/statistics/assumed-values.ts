@@ -134,7 +134,7 @@ export function assumedFigures(column: AssumedColumn, rows: number): Figures {
     null_frac: String(nulls),
     avg_width: String(column.bytes > 0 ? column.bytes : VARYING_BYTES),
     n_distinct: String(distinct),
-    correlation: followsInsertion(column) ? '0.98' : '0',
+    ...(followsInsertion(column) && { correlation: '0.98' }),
     ...commonValues(column, distinct, 1 - nulls),
     ...spread(column, rows),
   };
