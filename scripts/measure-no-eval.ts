@@ -5,7 +5,7 @@ import { measuresOf, totalWork } from '../harness/analysis/measured-work.js';
 import type { CaseImpact, ImpactReport } from '../harness/impact/impact-report.js';
 
 const LEAST_MOVE = 1.2;
-const LEAST_SHARE = 0.9;
+const LEAST_SHARE = 0.93;
 
 async function impactsOf(...flags: string[]): Promise<Map<string, CaseImpact>> {
   const args = ['impact', '--config', process.argv[2] ?? 'planlock.yaml', '--format', 'json', ...flags];
@@ -28,6 +28,7 @@ const misses = clear.filter(([name, { effect }]) => planned.get(name)?.effect !=
 for (const [name, { effect }] of misses) {
   console.log(`${name}: ${effect}, but from plans alone ${planned.get(name)?.effect} (${planned.get(name)?.reason})`);
 }
+const reversed = misses.filter(([name, { effect }]) => ![effect, planned.get(name)?.effect].includes('changed')).length;
 const right = clear.length - misses.length;
-console.log(`${right} of ${clear.length} verdicts are the same (${Math.floor((100 * right) / clear.length)}%).`);
-process.exitCode = clear.length > 0 && right >= LEAST_SHARE * clear.length ? 0 : 1;
+console.log(`${right} of ${clear.length} verdicts are the same (${Math.floor((100 * right) / clear.length)}%), and ${reversed} are reversed.`);
+process.exitCode = clear.length > 0 && right >= LEAST_SHARE * clear.length && reversed === 0 ? 0 : 1;

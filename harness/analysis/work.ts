@@ -69,6 +69,7 @@ export function workOfRun(operator: Operator, plan: PlanAnalysis): number {
       return kept < first / 2 ? PRICES.test * first + sorting(2 * kept) : sorting(first);
     }
     default:
-      return 0;
+      // What is kept for a subquery is gone through again in each run. Under a join, the join counts the pairs.
+      return role.caches && operator.isSubquery ? share * PRICES.pair * rows : 0;
   }
 }

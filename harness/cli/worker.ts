@@ -1,7 +1,7 @@
 // The entry point of a worker thread. It serves one run, with one session and so one engine of its own.
 import { memoize } from '../../src/base/collections.js';
 import type { OpenSearch } from '../fuzz/fuzz-suite.js';
-import type { ScoutRequest } from '../fuzz/scouts.js';
+import type { FuzzRoundRequest } from '../fuzz/parallel-rounds.js';
 import type { Tally } from '../fuzz/tally.js';
 import { gateJob } from '../gate/gate-job.js';
 import { checkAffected, type RoundReply, type RoundRequest } from '../gate/watch/round.js';
@@ -52,13 +52,13 @@ export async function runRound(request: RoundRequest): Promise<RoundReply> {
   }
 }
 
-export async function scoutRound(request: ScoutRequest): Promise<Tally | undefined> {
+export async function fuzzRound(request: FuzzRoundRequest): Promise<Tally | undefined> {
   const { options, surroundings, search, round, convicted } = request;
   const { openSearch } = await import('../fuzz/fuzz-suite.js');
   searching ??= configFor(options, { ...surroundings, warn: () => undefined }).then((config) =>
     openSearch(config, search),
   );
-  return (await searching).fuzzer.scout(round, convicted);
+  return (await searching).fuzzer.runRound(round, convicted);
 }
 
 export async function closeSession(): Promise<void> {

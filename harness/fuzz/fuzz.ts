@@ -71,8 +71,6 @@ export class Fuzzer {
     return done ? tally : undefined;
   };
 
-  readonly scout = this.runRound;
-
   private async *witnessesIn(
     number: number,
     convicted: ReadonlySet<string>,

@@ -25,7 +25,7 @@ export function roundsIn(pool: WorkerPool, request: Omit<FuzzRoundRequest, 'roun
       if (started.has(keyOf(round))) continue;
       // A round that fails in a worker is run again in this thread, which reports the error.
       const tally = pool
-        .run<FuzzRoundRequest, Tally>('scoutRound', { ...request, round, convicted })
+        .run<FuzzRoundRequest, Tally>('fuzzRound', { ...request, round, convicted })
         .catch(() => undefined);
       started.set(keyOf(round), tally);
     }

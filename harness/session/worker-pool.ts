@@ -2,7 +2,7 @@ import { closeOnSignal } from '../model/signals.js';
 
 export interface WorkerPool {
   /** Calls a function that cli/worker.ts exports. */
-  run<Request, Reply>(name: 'runBatch' | 'runRound' | 'scoutRound', request: Request): Promise<Reply>;
+  run<Request, Reply>(name: 'runBatch' | 'runRound' | 'fuzzRound', request: Request): Promise<Reply>;
   close(): Promise<void>;
 }
 

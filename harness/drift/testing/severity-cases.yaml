@@ -376,3 +376,16 @@ the cost soars where fewer rows are read:
     Project ~rows=10000 ~cost=90000
       Scan table=t ~rows=10000 ~cost=10000
   changed: the evidence conflicts
+
+a subquery goes through kept rows for each row:
+  sizes: { t: 300000, u: 300000 }
+  before: |
+    Hash Join type=anti condition=[t.a = u.a] ~rows=1 ~cost=19000
+      Seq Scan table=t ~rows=300000 ~cost=4300
+      Hash ~rows=300000 ~cost=4300
+        Seq Scan table=u ~rows=300000 ~cost=4300
+  after: |
+    Seq Scan table=t filter=[NOT (SubPlan 1)] ~rows=150000 ~cost=1160000000
+      Materialize subplan=SubPlan 1 ~rows=300000 ~cost=7000
+        Seq Scan table=u ~rows=300000 ~cost=4300
+  regressed: a subquery reads a table for each row

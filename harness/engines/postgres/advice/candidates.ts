@@ -36,6 +36,8 @@ function orderKeys(order: readonly string[], table: AdvisedTable): string[] {
 function btrees(wish: IndexWish, table: AdvisedTable): Definition[] {
   const asKeys = (subjects: readonly string[]): string[] => subjects.map((text) => keyOf(new Expression(text), table));
   const [equalities = [], lists = [], ranges = []] = [wish.equalities, wish.lists, wish.ranges].map(asKeys);
+  const isUnique = table.indexes.some(({ enforces, predicate, keys }) => enforces && !predicate && keys.every((key) => equalities.includes(key)));
+  if (isUnique) return [];
   const walked = table.indexes.find(
     ({ shownAs, method }) => method === 'btree' && shownAs.includes(wish.orderedBy ?? ''),
   );

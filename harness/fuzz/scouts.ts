@@ -1,1 +1,0 @@
-export type { FuzzRoundRequest as ScoutRequest } from './parallel-rounds.js';
