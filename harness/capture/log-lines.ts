@@ -6,7 +6,7 @@ import { InputError } from '../../src/base/errors.js';
 import { LIMITS } from '../../src/base/limits.js';
 import { reasonOf } from '../model/failure.js';
 import { displayPath } from '../suite/paths.js';
-import { BY_MARK, type Reading } from '../suite/read-source.js';
+import { BY_MARK, type ReadSettings } from '../suite/read-source.js';
 
 type Chunks = AsyncIterable<Buffer>;
 
@@ -36,7 +36,7 @@ async function* withoutUtf16(mark: string, all: Chunks): Chunks {
 }
 
 /** A log's lines, some at a time. A server logs whatever bytes it is sent, so those that are no text refuse nothing. */
-export async function* linesOfLog(path: string, { cwd, encoding }: Reading): AsyncGenerator<string[]> {
+export async function* linesOfLog(path: string, { cwd, encoding }: ReadSettings): AsyncGenerator<string[]> {
   const decoder = new TextDecoder(encoding);
   const linesIn = (bytes: Buffer): string[] =>
     (isUtf8(bytes) ? bytes.toString() : decoder.decode(bytes, { stream: true }))

@@ -18,7 +18,7 @@ interface Entry {
   readonly calls: number;
 }
 
-interface Reading {
+interface StatementCounts {
   readonly entries: readonly Entry[];
   readonly ownDatabase: string;
   /** Their names, by oid. */
@@ -43,8 +43,8 @@ async function evictionsOn(session: PostgresSession, schema: string): Promise<nu
   return rows[0]?.[0] ? Number((await session.query(`select dealloc from ${view}`)).rows[0]?.[0]) : 0;
 }
 
-async function readOn(session: PostgresSession): Promise<Reading> {
-  type Server = Pick<Reading, 'ownDatabase' | 'databases'> & { readonly schema: string | null };
+async function readOn(session: PostgresSession): Promise<StatementCounts> {
+  type Server = Pick<StatementCounts, 'ownDatabase' | 'databases'> & { readonly schema: string | null };
   const [server] = await selectObjects<Server>(session, SERVER);
   if (!server?.schema) {
     throw new InputError(
@@ -61,7 +61,7 @@ async function readOn(session: PostgresSession): Promise<Reading> {
 }
 
 /** The connection does not last, so that a test suite can drop the database. */
-async function read(url: string): Promise<Reading> {
+async function read(url: string): Promise<StatementCounts> {
   const server = superviseServer(url, TIMEOUT_SECONDS);
   try {
     return await server.use(readOn);
@@ -70,13 +70,13 @@ async function read(url: string): Promise<Reading> {
   }
 }
 
-function noteOnOthers(others: readonly Entry[], { databases }: Reading): string {
+function noteOnOthers(others: readonly Entry[], { databases }: StatementCounts): string {
   const names = [...new Set(others.map(({ database }) => databases[database] ?? 'one that was dropped'))].sort();
   const statements = plural(sum(others.map(({ calls }) => calls)), 'statement');
   return `Left out ${statements} of other databases: ${someOf(names, 10)}. To capture one of those, name it in the url.`;
 }
 
-function sightingsOf(reading: Reading, isWanted: (database: string) => boolean): Sightings {
+function sightingsOf(reading: StatementCounts, isWanted: (database: string) => boolean): Sightings {
   const [entries, others] = partition(reading.entries, ({ database }) => isWanted(database));
   const wereEvicted = reading.evictions > 0;
   const sightings = entries.flatMap(({ sql, calls }) => (sql === null || sql === HIDDEN_TEXT ? [] : [{ sql, calls }]));

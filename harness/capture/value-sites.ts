@@ -9,7 +9,7 @@ export interface Site {
   readonly values: readonly Node[];
 }
 
-interface Reading {
+interface ExpressionPart {
   readonly text: string;
   readonly hasColumn: boolean;
   /** The values under it that no expression on a column has yet enclosed. */
@@ -48,7 +48,7 @@ function partsOf(node: object): [label: string, parts: unknown[]] {
 /** Each value belongs to the smallest expression around it that reads a column. */
 export function sitesIn(tree: unknown): Site[] {
   const sites: Site[] = [];
-  const read = (part: unknown): Reading => {
+  const read = (part: unknown): ExpressionPart => {
     if (typeof part !== 'object' || part === null) return { text: String(part), hasColumn: false, open: [] };
     const node = bare(part as Node) ?? part;
     const column = nodeAs('ColumnRef', node);

@@ -7,7 +7,7 @@ import { nearestWith } from '../init/repository.js';
 import type { Surroundings } from '../model/surroundings.js';
 import { entryAt, filesUnder, readBytes, tooLarge } from '../suite/files.js';
 import { displayPath, relativePath } from '../suite/paths.js';
-import { decodeText, type Reading } from '../suite/read-source.js';
+import { decodeText, type ReadSettings } from '../suite/read-source.js';
 
 export interface StoredFile {
   readonly bytes: Buffer;
@@ -25,12 +25,12 @@ type Wanted = (path: string) => boolean;
 
 const isHidden = (path: string): boolean => /(?:^|\/)\./.test(path);
 
-const storedFile = (path: string, bytes: Buffer, reading: Reading): StoredFile => ({
+const storedFile = (path: string, bytes: Buffer, reading: ReadSettings): StoredFile => ({
   bytes,
   decode: () => ({ path, text: decodeText(bytes, path, reading) }),
 });
 
-function onDisk(path: string, wanted: Wanted, reading: Reading): Side {
+function onDisk(path: string, wanted: Wanted, reading: ReadSettings): Side {
   const isFolder = entryAt(path) === 'folder';
   const found = isFolder ? filesUnder(path, reading.cwd).filter((file) => wanted(relativePath(path, file))) : [path];
   const nameOf = (file: string): string => relativePath(isFolder ? path : dirname(path), file);
@@ -45,7 +45,7 @@ async function inGit(
   ref: string,
   typed: string,
   wanted: Wanted,
-  reading: Reading,
+  reading: ReadSettings,
   { cwd, env }: Surroundings,
 ): Promise<Side> {
   const sideOf = (isFolder: boolean, files: Map<string, Buffer>, folder: string): Side => {
@@ -71,7 +71,7 @@ async function inGit(
 export async function openSide(
   typed: string,
   wanted: Wanted,
-  reading: Reading,
+  reading: ReadSettings,
   surroundings: Surroundings,
 ): Promise<Side> {
   const path = resolve(surroundings.cwd, typed);

@@ -38,7 +38,7 @@ const WORK_LIMITS = { generated: 200_000, ownUnjoined: 20_000, own: 400_000 };
 /** Overflow is the one error that a rule may bring about, and a limit may stop before the row that raises another. */
 function isExcused({ outcome }: Answer, trusted: Answer): boolean {
   if (!(outcome instanceof EvaluationError)) return false;
-  return /out of range|overflow/.test(outcome.message) || rowsOf(trusted)?.latitude?.unfixed !== undefined;
+  return /out of range|overflow/.test(outcome.message) || rowsOf(trusted)?.allowed?.unfixed !== undefined;
 }
 
 /** Hands the rows to the evaluator as they are, and blames a rule by running each step of the trace. */

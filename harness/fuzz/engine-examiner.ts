@@ -72,8 +72,8 @@ export class EngineExaminer implements Examiner {
     if (!own || !rowsOf(own)) return undefined;
 
     const reference = asTrusted({ ...evaluated.answer, name: EVALUATOR });
-    const latitude = rowsOf(reference)?.latitude;
-    const isFixed = latitude !== undefined && latitude.unfixed === undefined;
+    const allowed = rowsOf(reference)?.allowed;
+    const isFixed = allowed !== undefined && allowed.unfixed === undefined;
     if (this.required.length === engine.rules.length) return isFixed ? { sql, answer: reference, needs } : undefined;
     // Where both give one answer, what the evaluator knows of its order and ties holds for the engine too.
     if (isFixed && departure(own, reference) === undefined)

@@ -1,14 +1,14 @@
 import { describe, expect, it } from 'vitest';
 import { compareRows, describeDifference } from './compare-rows.js';
-import type { Evaluation, Latitude } from './engine.js';
+import type { Evaluation, AllowedDifferences } from './engine.js';
 
 /** Rows are separated by spaces, and values by commas. */
-function answer(text: string, latitude?: Partial<Latitude>): Evaluation {
+function answer(text: string, allowed?: Partial<AllowedDifferences>): Evaluation {
   const rows = text
     .split(' ')
     .filter(Boolean)
     .map((row) => row.split(',').map((value) => (value === '∅' ? null : value.replaceAll('_', ' '))));
-  return { columns: rows[0]?.map(String) ?? ['x'], rows, latitude: latitude && { inexactColumns: [], ...latitude } };
+  return { columns: rows[0]?.map(String) ?? ['x'], rows, allowed: allowed && { inexactColumns: [], ...allowed } };
 }
 
 describe('compareRows', () => {
@@ -42,8 +42,8 @@ describe('compareRows', () => {
     ['rows that are not fixed', answer('a', { unfixed: 'ties' }), answer('b'), undefined],
     ['a plan that alone claims so', answer('a', { unfixed: 'ties' }), answer('b', {}), 'rows'],
     ['a volatile function', answer('a', { unfixed: 'volatile', byChance: true }), answer('b', {}), undefined],
-    ['long fractions with no latitude', answer('0.1000000000000001 2'), answer('2 0.1'), undefined],
-    ['large integers with no latitude', answer('10000000000001'), answer('10000000000002'), 'rows'],
+    ['long fractions with no allowed', answer('0.1000000000000001 2'), answer('2 0.1'), undefined],
+    ['large integers with no allowed', answer('10000000000001'), answer('10000000000002'), 'rows'],
   ])('%s', (_, a, b, kind) => {
     expect([compareRows(a, b)?.kind, compareRows(b, a)?.kind]).toEqual([kind, kind]);
   });

@@ -1,4 +1,4 @@
-import type { Evaluation, Latitude, TextRow } from './engine.js';
+import type { Evaluation, AllowedDifferences, TextRow } from './engine.js';
 import { subtractRows } from './match-rows.js';
 
 type Pair<T> = readonly [first: T, second: T];
@@ -9,40 +9,48 @@ type RowDifference =
   | { readonly kind: 'order'; readonly position: number; readonly rows: Pair<TextRow> };
 
 /** The first position at which `other` has a row that is not among those that tie there in `own`. */
-function firstOutOfOrder(own: readonly TextRow[], other: readonly TextRow[], latitude: Latitude): number | undefined {
-  const { tieRuns = [], cutTies = [] } = latitude;
+function firstOutOfOrder(
+  own: readonly TextRow[],
+  other: readonly TextRow[],
+  allowed: AllowedDifferences,
+): number | undefined {
+  const { tieRuns = [], cutTies = [] } = allowed;
   let start = 0;
   for (const length of tieRuns) {
     const end = start + length;
     const found = other.slice(start, end);
     const allowed = own.slice(start, end).concat(start === 0 || end === own.length ? cutTies : []);
-    const [stray] = subtractRows(found, allowed, latitude);
+    const [stray] = subtractRows(found, allowed, allowed);
     if (stray) return start + found.indexOf(stray);
     start = end;
   }
   return undefined;
 }
 
-/** Holds the other answer to the latitude of the one on the given side. */
-function compareWithin(answers: Pair<readonly TextRow[]>, side: 0 | 1, latitude: Latitude): RowDifference | undefined {
+/** Holds the other answer to what the one on the given side allows. */
+function compareWithin(
+  answers: Pair<readonly TextRow[]>,
+  side: 0 | 1,
+  allowed: AllowedDifferences,
+): RowDifference | undefined {
   const [a, b] = answers;
   const [own, other] = side === 0 ? [a, b] : [b, a];
-  if (a.length !== b.length || subtractRows(other, own.concat(latitude.cutTies ?? []), latitude).length > 0) {
+  if (a.length !== b.length || subtractRows(other, own.concat(allowed.cutTies ?? []), allowed).length > 0) {
     return {
       kind: 'rows',
       counts: [a.length, b.length],
-      only: [subtractRows(a, b, latitude), subtractRows(b, a, latitude)],
+      only: [subtractRows(a, b, allowed), subtractRows(b, a, allowed)],
     };
   }
-  const position = firstOutOfOrder(own, other, latitude);
+  const position = firstOutOfOrder(own, other, allowed);
   return position === undefined ? undefined : { kind: 'order', position, rows: [a[position] ?? [], b[position] ?? []] };
 }
 
 const areIdentical = (a: readonly TextRow[], b: readonly TextRow[]): boolean =>
   a.length === b.length && a.every((row, index) => row.every((value, column) => value === b[index]?.[column]));
 
-/** With no latitude to go by, order is not compared, and a column with long fractions is taken to be inexact. */
-function guessedLatitude(width: number, rows: readonly TextRow[]): Latitude {
+/** Where nothing says what may differ, order is not compared, and a column with long fractions is taken to be inexact. */
+function guessedAllowance(width: number, rows: readonly TextRow[]): AllowedDifferences {
   const isFraction = (value: string | null | undefined): boolean =>
     /^-?\d+\.\d{7}|^-?[\d.]+e[+-]\d+$/.test(value ?? '');
   const columns = Array.from({ length: width }, (_, column) => column);
@@ -50,23 +58,23 @@ function guessedLatitude(width: number, rows: readonly TextRow[]): Latitude {
 }
 
 /**
- * How two answers to one query differ by more than SQL allows, if they do. Each is held to the other's latitude, since
+ * How two answers to one query differ by more than SQL allows, if they do. Each is held to what the other allows, since
  * a wrong plan, such as one that lost its sort, claims too much.
  */
 export function compareRows(a: Evaluation, b: Evaluation): RowDifference | undefined {
   if (a.columns.length !== b.columns.length) return { kind: 'columns', widths: [a.columns.length, b.columns.length] };
   if (areIdentical(a.rows, b.rows)) return undefined;
   const answers = [a.rows, b.rows] as const;
-  if (!a.latitude && !b.latitude) return compareWithin(answers, 0, guessedLatitude(a.columns.length, answers.flat()));
+  if (!a.allowed && !b.allowed) return compareWithin(answers, 0, guessedAllowance(a.columns.length, answers.flat()));
 
   // One plan's trials of a volatile function can all agree by luck, so here either plan's doubt counts for both.
-  const byChance = [a.latitude, b.latitude].filter((latitude) => latitude?.byChance);
-  if (byChance.some((latitude) => latitude?.unfixed !== undefined)) return undefined;
-  const heldTo = (latitude: Latitude | undefined, side: 0 | 1): RowDifference | undefined => {
-    if (!latitude || latitude.unfixed !== undefined) return undefined;
-    return compareWithin(answers, side, byChance.length > 0 ? { ...latitude, tieRuns: undefined } : latitude);
+  const byChance = [a.allowed, b.allowed].filter((allowed) => allowed?.byChance);
+  if (byChance.some((allowed) => allowed?.unfixed !== undefined)) return undefined;
+  const heldTo = (allowed: AllowedDifferences | undefined, side: 0 | 1): RowDifference | undefined => {
+    if (!allowed || allowed.unfixed !== undefined) return undefined;
+    return compareWithin(answers, side, byChance.length > 0 ? { ...allowed, tieRuns: undefined } : allowed);
   };
-  return heldTo(a.latitude, 0) ?? heldTo(b.latitude, 1);
+  return heldTo(a.allowed, 0) ?? heldTo(b.allowed, 1);
 }
 
 const SAMPLE_ROWS = 5;

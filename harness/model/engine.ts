@@ -1,6 +1,6 @@
 import { PlanlockError } from '../../src/base/errors.js';
 import type { PlanNode } from '../../src/base/tree.js';
-import type { Latitude } from '../../src/evaluate/latitude.js';
+import type { AllowedDifferences } from '../../src/evaluate/allowed-differences.js';
 import type { RuleState } from '../../src/optimizer/rule.js';
 import type { Advisor } from './advisor.js';
 import type { Case } from './case.js';
@@ -179,10 +179,10 @@ export interface Evaluation {
   /** Functions whose calls would have been counted, for an engine that has no `countedNames`. */
   readonly watched?: readonly string[];
   /** Absent when the engine cannot tell. */
-  readonly latitude?: Latitude;
+  readonly allowed?: AllowedDifferences;
 }
 
-export type { Latitude };
+export type { AllowedDifferences };
 
 /** The engine is missing, hung, died or broke the protocol. */
 export class EngineError extends PlanlockError {}

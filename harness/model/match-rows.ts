@@ -1,6 +1,6 @@
 import { groupBy } from '../../src/base/collections.js';
 import { withoutPadding } from '../../src/catalog/values/text.js';
-import type { Latitude, TextRow } from './engine.js';
+import type { AllowedDifferences, TextRow } from './engine.js';
 
 /** Relative to the larger number, or absolute below 1, where a sum that should cancel leaves its rounding errors. */
 const TOLERANCE = 1e-9;
@@ -29,9 +29,13 @@ function subtractBy(
   });
 }
 
-/** The difference of two multisets of rows. Only rows with no exact match are matched within the latitude. */
-export function subtractRows(from: readonly TextRow[], taken: readonly TextRow[], latitude: Latitude): TextRow[] {
-  const { inexactColumns, realColumns = [], unpaddedColumns = [] } = latitude;
+/** The difference of two multisets of rows. Only rows with no exact match may differ as is allowed. */
+export function subtractRows(
+  from: readonly TextRow[],
+  taken: readonly TextRow[],
+  allowed: AllowedDifferences,
+): TextRow[] {
+  const { inexactColumns, realColumns = [], unpaddedColumns = [] } = allowed;
   const left = subtractBy(from, taken, JSON.stringify);
   if (left.length === 0 || inexactColumns.length + unpaddedColumns.length === 0) return left;
 

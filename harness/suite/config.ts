@@ -3,7 +3,7 @@ import type { Dialect } from '../../src/catalog/catalog.js';
 import type { Policies } from '../model/case.js';
 import type { FailOn } from '../model/finding.js';
 import type { EngineSettings } from './engine-settings.js';
-import type { Reading } from './read-source.js';
+import type { ReadSettings } from './read-source.js';
 
 export interface RuleSwitches {
   readonly enable: readonly string[];
@@ -22,7 +22,7 @@ export interface AcceptedFault {
 export const DEFAULT_TOLERANCE = 0.2;
 
 /** planlock.yaml with its defaults filled in and its paths absolute. */
-export interface Config extends Reading {
+export interface Config extends ReadSettings {
   readonly file: string;
   readonly cwd: string;
   readonly warn?: (message: string) => void;

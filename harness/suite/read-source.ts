@@ -7,7 +7,7 @@ import { withPlaceholdersFilled } from './fill-placeholders.js';
 import { displayPath } from './paths.js';
 
 /** How a run reads its files. A config is one. */
-export interface Reading {
+export interface ReadSettings {
   /** Messages show paths relative to this. */
   readonly cwd?: string;
   /** Of the files that are not Unicode. */
@@ -30,7 +30,7 @@ function decode(bytes: Buffer, shown: string, stated = 'utf-8'): string {
 }
 
 /** Text with no byte order mark, and with `\n` for every line end. */
-export function decodeText(bytes: Buffer, shown: string, reading: Reading = {}): string {
+export function decodeText(bytes: Buffer, shown: string, reading: ReadSettings = {}): string {
   const text = decode(bytes, shown, reading.encoding).replace(/^\ufeff+/, '');
   if (text.includes('\0'))
     throw new InputError(`${shown} holds NUL bytes: it is not text, or is UTF-16 with no mark. Save it as UTF-8`);
@@ -39,7 +39,7 @@ export function decodeText(bytes: Buffer, shown: string, reading: Reading = {}):
   return lines.endsWith('\x1a') ? lines.slice(0, -1) : lines;
 }
 
-export function readSource(path: string, reading: Reading = {}, limit: number = LIMITS.textFileBytes): Source {
+export function readSource(path: string, reading: ReadSettings = {}, limit: number = LIMITS.textFileBytes): Source {
   const shown = displayPath(path, reading.cwd);
   const source = { path: shown, text: decodeText(readBytes(path, shown, limit), shown, reading) };
   const values = reading.placeholders?.get(path);

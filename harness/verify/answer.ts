@@ -32,7 +32,7 @@ export function departure(answer: Answer, trusted: Answer): string | undefined {
     return `${answer.name} raises an error and ${trusted.name} does not: ${answer.outcome.message}`;
   }
   const difference = compareRows(answer.outcome, expected);
-  // A plan may settle what the query leaves open, and so claim less latitude than there is.
-  if (!difference || expected.latitude?.unfixed !== undefined) return undefined;
+  // A plan may settle what the query leaves open, and so allow fewer differences than SQL does.
+  if (!difference || expected.allowed?.unfixed !== undefined) return undefined;
   return describeDifference(difference, answer.name, trusted.name);
 }

@@ -2,7 +2,7 @@ import { EvaluationError, PlanlockError } from '../../src/base/errors.js';
 import { keywordOf, tokenize } from '../../src/sql/scanner.js';
 import { openEngine } from '../engines/descriptors.js';
 import type { Case } from '../model/case.js';
-import type { Engine, Evaluation, Latitude, TextRow } from '../model/engine.js';
+import type { Engine, Evaluation, AllowedDifferences, TextRow } from '../model/engine.js';
 import type { Config } from '../suite/config.js';
 import { readSource } from '../suite/read-source.js';
 import { answerOf, type Answer } from './answer.js';
@@ -44,13 +44,13 @@ const TRUTH_VALUES: Readonly<Record<string, string>> = { true: 't', false: 'f' }
 const withShortBooleans = (row: TextRow): TextRow =>
   row.map((value) => (value !== null && Object.hasOwn(TRUTH_VALUES, value) ? (TRUTH_VALUES[value] ?? null) : value));
 
-function loosened({ columns, rows, latitude }: Evaluation): Latitude {
-  const cells = (column: number): string[] => rows.concat(latitude?.cutTies ?? []).flatMap((row) => row[column] ?? []);
+function loosened({ columns, rows, allowed }: Evaluation): AllowedDifferences {
+  const cells = (column: number): string[] => rows.concat(allowed?.cutTies ?? []).flatMap((row) => row[column] ?? []);
   const numbers = [...columns.keys()].filter((column) =>
     cells(column).every((cell) => /^-?\d[\d.e+-]*$/.test(cell) && Number.isFinite(Number(cell))),
   );
   return {
-    ...latitude,
+    ...allowed,
     inexactColumns: numbers,
     realColumns: numbers.filter((column) => cells(column).some((cell) => cell.includes('.'))),
     unpaddedColumns: [...columns.keys()],
@@ -61,12 +61,12 @@ function loosened({ columns, rows, latitude }: Evaluation): Latitude {
 export function asTrusted({ name, outcome }: Answer): Answer {
   if (outcome instanceof EvaluationError) return { name, outcome };
   const { columns, rows } = outcome;
-  return { name, outcome: { columns, rows: rows.map(withShortBooleans), latitude: loosened(outcome) } };
+  return { name, outcome: { columns, rows: rows.map(withShortBooleans), allowed: loosened(outcome) } };
 }
 
 /** A program may give a boolean as JSON's. */
 export const asTested = <Given extends Answer>(answer: Given): Given =>
-  answer.outcome instanceof EvaluationError || 'latitude' in answer.outcome
+  answer.outcome instanceof EvaluationError || 'allowed' in answer.outcome
     ? answer
     : { ...answer, outcome: { ...answer.outcome, rows: answer.outcome.rows.map(withShortBooleans) } };
 

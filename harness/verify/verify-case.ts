@@ -40,8 +40,8 @@ const haveOnePlan = (a: Witness, b: Witness): boolean => Boolean(a.plan && b.pla
 
 /** Whether two right plans may return different rows. */
 function isOpen(answer: Answer | undefined): boolean {
-  const latitude = rowsOf(answer)?.latitude;
-  return latitude?.unfixed !== undefined || Boolean(latitude?.cutTies?.length);
+  const allowed = rowsOf(answer)?.allowed;
+  return allowed?.unfixed !== undefined || Boolean(allowed?.cutTies?.length);
 }
 
 /**
@@ -54,7 +54,7 @@ function judgesOf(answer: Witness, witnesses: readonly Witness[]): Witness[] {
   if (!rows) return others;
   const reference = others.find(({ rules }) => !rules);
   // An engine that cannot tell its own ties would take another pick among them for a difference.
-  if (reference && !('latitude' in rows) && isOpen(reference)) return [reference];
+  if (reference && !('allowed' in rows) && isOpen(reference)) return [reference];
   const plainest = witnesses.find((witness) => witness.rules && rowsOf(witness));
   return others.filter((witness) => witness === reference || witness === plainest);
 }
@@ -191,7 +191,7 @@ function weaknesses({ outcome }: Answer, others: readonly Witness[]): string[] {
     other instanceof EvaluationError ? [`not compared with ${name}, which raises an error: ${other.message}`] : [],
   );
   if (outcome.rows.length === 0) return ['proves nothing: it returns no rows', ...unraised];
-  const unfixed = (outcome.latitude ?? rowsOf(others.find(({ rules }) => !rules))?.latitude)?.unfixed;
+  const unfixed = (outcome.allowed ?? rowsOf(others.find(({ rules }) => !rules))?.allowed)?.unfixed;
   return unfixed === undefined ? unraised : [`proves little: ${unfixed}`, ...unraised];
 }
 

@@ -1,11 +1,11 @@
 import { describe, expect, it } from 'vitest';
-import { latitudeOf, type Latitude } from './latitude.js';
+import { allowedDifferencesOf, type AllowedDifferences } from './allowed-differences.js';
 import { bound, OPTIONS } from './testing/run-sql.js';
 
-const latitude = async (sql: string): Promise<Latitude> => latitudeOf(await bound(sql), OPTIONS);
+const allowed = async (sql: string): Promise<AllowedDifferences> => allowedDifferencesOf(await bound(sql), OPTIONS);
 
-describe('latitudeOf', () => {
-  it.each<[string, Partial<Latitude>]>([
+describe('allowedDifferencesOf', () => {
+  it.each<[string, Partial<AllowedDifferences>]>([
     ['select id from t', { tieRuns: undefined, cutTies: [] }],
     ['select id from (select id from t order by id limit 9) d where id > 1', { tieRuns: undefined }],
     ['select id from t order by a', { tieRuns: [2, 1, 2, 1], cutTies: [] }],
@@ -17,7 +17,7 @@ describe('latitudeOf', () => {
     ['select distinct x from (values (1.0), (1.00)) v(x)', { inexactColumns: [0] }],
     ['select distinct x from (values (1.0), (2.00)) v(x)', { inexactColumns: [] }],
   ])('%s', async (sql, expected) => {
-    expect(await latitude(sql)).toMatchObject({ ...expected, unfixed: undefined });
+    expect(await allowed(sql)).toMatchObject({ ...expected, unfixed: undefined });
   });
 
   it.each([
@@ -39,7 +39,7 @@ describe('latitudeOf', () => {
     [`select string_agg(s, ',') from t`, 'string_agg'],
     ['select 6 / b from t limit 1', 'division by zero'],
   ])('leaves the rows of %s open', async (sql, reason) => {
-    expect((await latitude(sql)).unfixed).toContain(reason);
+    expect((await allowed(sql)).unfixed).toContain(reason);
   });
 
   it.each([
@@ -50,6 +50,6 @@ describe('latitudeOf', () => {
     'select id, row_number() over (order by a, id), rank() over (order by a) from t',
     `select string_agg(s, ',' order by s) from t`,
   ])('fixes the rows of %s', async (sql) => {
-    expect((await latitude(sql)).unfixed).toBeUndefined();
+    expect((await allowed(sql)).unfixed).toBeUndefined();
   });
 });

@@ -14,7 +14,7 @@ import { Meter } from './meter.js';
 import { seededRandom } from './random.js';
 
 /** How far SQL leaves an answer open: within that, another right answer may differ from it. */
-export interface Latitude {
+export interface AllowedDifferences {
   /** Columns computed in floating point, where the order of operations moves the last digits. */
   readonly inexactColumns: readonly number[];
   /** Those of them that have single precision. */
@@ -101,7 +101,7 @@ function leftToChance(query: Query, options: EvaluationOptions, first: Survey): 
   return others.every((rows) => rows.toSorted().join() === expected?.toSorted().join()) ? 'order' : 'rows';
 }
 
-function judge(query: Query, options: EvaluationOptions): Latitude {
+function judge(query: Query, options: EvaluationOptions): AllowedDifferences {
   const found = survey(query, options, seededRandom(options.seed));
   const { kept, cut, audit } = found;
   const types = query.root.columns.map(({ expr }) => expr.type);
@@ -121,7 +121,7 @@ function judge(query: Query, options: EvaluationOptions): Latitude {
 }
 
 /** Judged on the data: ties that this data does not have leave nothing open. */
-export function latitudeOf(query: Query, options: EvaluationOptions): Latitude {
+export function allowedDifferencesOf(query: Query, options: EvaluationOptions): AllowedDifferences {
   try {
     return judge(query, options);
   } catch (error) {

@@ -1,6 +1,6 @@
 import type { Snippet } from '../base/source.js';
 import type { SqlParser } from './parser.js';
-import { Reading } from './reading.js';
+import { SnippetPass } from './snippet-pass.js';
 import type { QuerySyntax, SelectItem, SortSyntax, Statement, Syntax } from './syntax.js';
 
 /** Parses `prefix` and then the snippet. Offsets and errors point into the snippet. */
@@ -13,7 +13,7 @@ function bareItems({ body, limit, offset }: QuerySyntax): readonly SelectItem[] 
 }
 
 function only<T>([first, ...others]: readonly T[], expected: string, snippet: Snippet): T {
-  if (!first || others.length > 0) throw new Reading(snippet).error(`expected ${expected} and nothing after it`, 0);
+  if (!first || others.length > 0) throw new SnippetPass(snippet).error(`expected ${expected} and nothing after it`, 0);
   return first;
 }
 

@@ -1,5 +1,5 @@
 import type { Ordering } from '../plan/expressions.js';
-import type { Reading } from './reading.js';
+import type { SnippetPass } from './snippet-pass.js';
 import type { CallSyntax, QuerySyntax, Syntax } from './syntax.js';
 
 const ORDERINGS: ReadonlySet<string> = new Set<Ordering>(['=', '<>', '<', '<=', '>', '>=']);
@@ -40,7 +40,7 @@ const ORDERED_SET_AGGREGATES: ReadonlyMap<string, number> = new Map([
 ]);
 
 /** The catalog's ordered-set aggregates take the sort key first, and TRUE last if it descends. */
-export function withinGroup({ order = [], ...call }: CallSyntax, reading: Reading): CallSyntax {
+export function withinGroup({ order = [], ...call }: CallSyntax, reading: SnippetPass): CallSyntax {
   const { name, args, at } = call;
   const [key, extra] = order;
   if (!key || extra || ORDERED_SET_AGGREGATES.get(name) !== args.length) {

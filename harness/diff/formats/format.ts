@@ -25,7 +25,7 @@ export interface Notation {
   readonly spellings?: readonly (readonly [RegExp, string])[];
 }
 
-export interface Reading {
+export interface ReadPlans {
   readonly engine: string;
   readonly trees: readonly PlanNode[];
   readonly notation: Notation;
@@ -38,5 +38,5 @@ export interface PlanFormat {
   recognizes(text: string): boolean;
   readonly conventions?: PlanConventions;
   /** With `allAreIds`, every `#12` is a column's id, and none a part of a string. */
-  read(lines: readonly Line[], allAreIds: boolean): Reading;
+  read(lines: readonly Line[], allAreIds: boolean): ReadPlans;
 }

@@ -1,16 +1,16 @@
 import { at } from '../../../src/base/collections.js';
 import { formatValue } from '../../../src/catalog/values/format.js';
 import { evaluateQuery } from '../../../src/evaluate/evaluate.js';
-import { latitudeOf } from '../../../src/evaluate/latitude.js';
+import { allowedDifferencesOf } from '../../../src/evaluate/allowed-differences.js';
 import { operatorName } from '../../../src/explain/describe-operator.js';
 import { isUnit } from '../../../src/explain/explain-query.js';
 import type { Query } from '../../../src/plan/operators.js';
-import type { Evaluation, Latitude, TextRow } from '../../model/engine.js';
+import type { Evaluation, AllowedDifferences, TextRow } from '../../model/engine.js';
 import { operatorRowsOf } from '../common/operator-rows.js';
 
 export type EvaluationOptions = Parameters<typeof evaluateQuery>[1];
 
-/** Runs a query. Most runs want only the counts, so the rows are printed, and their latitude judged, on first use. */
+/** Runs a query. Most runs want only the counts, so the rows are printed, and their allowed differences found, on first use. */
 export function evaluationOf(query: Query, options: EvaluationOptions): Evaluation {
   const { columns, rows, evaluations, operatorRows, ...work } = evaluateQuery(query, options);
   const total = Object.values(evaluations).reduce((sum, count) => sum + count, 0);
@@ -22,15 +22,15 @@ export function evaluationOf(query: Query, options: EvaluationOptions): Evaluati
       rows: count,
     }));
   let printed: readonly TextRow[] | undefined;
-  let latitude: Latitude | undefined;
+  let allowed: AllowedDifferences | undefined;
   return {
     columns: columns.map(({ name }) => name),
     counts: { evaluations, work: { evaluations: total, ...work }, ...operatorRowsOf(operators) },
     get rows() {
       return (printed ??= rows.map((row) => row.map((value, index) => formatValue(value, at(columns, index).type))));
     },
-    get latitude() {
-      return (latitude ??= latitudeOf(query, options));
+    get allowed() {
+      return (allowed ??= allowedDifferencesOf(query, options));
     },
   };
 }

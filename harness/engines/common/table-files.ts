@@ -7,7 +7,7 @@ import { nodesOf, valuesOf } from '../../model/plan-tree/nodes.js';
 import type { Config } from '../../suite/config.js';
 import { openData, type DataFolder } from '../../suite/data/data-folder.js';
 import { requireMemory } from '../../suite/data/memory.js';
-import type { Reading } from '../../suite/read-source.js';
+import type { ReadSettings } from '../../suite/read-source.js';
 
 const NO_ROWS: TableData = { rowCount: 0, column: () => [] };
 
@@ -26,7 +26,7 @@ export class TableFiles {
   readonly missing = new Set<string>();
   private readonly folder: DataFolder;
 
-  constructor(dir: string, reading: Reading) {
+  constructor(dir: string, reading: ReadSettings) {
     this.folder = openData(dir, reading);
   }
 

@@ -9,7 +9,7 @@ import { fieldsOf, isUnset, itemsOf, listOf, without, wordOf, type Fields, type 
 import { nameText } from './value-text.js';
 
 /** What a logical operator adds to the physical one that carries it out. */
-export interface Reading {
+export interface LogicalDetails {
   /** An empty one removes the physical operator's attribute of that name. */
   readonly attributes: Readonly<Record<string, Attribute>>;
   readonly columns: Scope;
@@ -79,7 +79,7 @@ function seedText(sample: Json | undefined): string {
 function readJoin(
   { conditions, condition, predicate, ...rest }: Fields,
   [left = [], given = []]: readonly Scope[],
-): Reading {
+): LogicalDetails {
   const right = apartFrom(left, given);
   const both = [...left, ...right];
   const [compared, tested] = [[] as string[], predicate ? termsOf(fieldsOf(predicate), both) : []];
@@ -103,7 +103,7 @@ function readJoin(
   };
 }
 
-function readWrite(operator: Fields, input: Scope): Reading {
+function readWrite(operator: Fields, input: Scope): LogicalDetails {
   const { table_info: table, bound_defaults: defaults, columns, expressions, ...rest } = operator;
   const target = wordOf(fieldsOf(table).table);
   const { qualified_name: qualified, schema = listOf(fieldsOf(qualified).path).at(-2) } = fieldsOf(table);
@@ -166,10 +166,10 @@ export class LogicalOperators {
     return this.shared.get(`delim ${textOf(physical, 'delim')}`) ?? [];
   }
 
-  read(operator: Fields, physical: PlanNode, inputs: readonly Scope[]): Reading {
+  read(operator: Fields, physical: PlanNode, inputs: readonly Scope[]): LogicalDetails {
     const [input = []] = inputs;
     const { expressions, ...rest } = operator;
-    const reading = (attributes: Reading['attributes'], unread: Fields, columns: Scope): Reading => ({
+    const reading = (attributes: LogicalDetails['attributes'], unread: Fields, columns: Scope): LogicalDetails => ({
       attributes: { ...attributes, ...others(unread, input) },
       columns,
     });
@@ -273,7 +273,7 @@ export class LogicalOperators {
     }
   }
 
-  private readAggregate(operator: Fields, input: Scope): Reading {
+  private readAggregate(operator: Fields, input: Scope): LogicalDetails {
     const { groups, expressions, grouping_sets: sets, grouping_functions: functions, ...rest } = operator;
     const keys = this.labels.compute(itemsOf(groups), input);
     const calls = this.labels.compute(itemsOf(expressions), input, keys.columns);
@@ -298,7 +298,7 @@ export class LogicalOperators {
   }
 
   /** The physical scan shows its own columns and filters in full. */
-  private readScan(operator: Fields, physical: PlanNode, input: Scope): Reading {
+  private readScan(operator: Fields, physical: PlanNode, input: Scope): LogicalDetails {
     const table = textOf(physical, 'table');
     const source = table.replace(/^.*\./s, '') || (textOf(physical, 'name') || physical.operator).toLowerCase();
     const relation = this.labels.relation(operator, source);

@@ -3,7 +3,7 @@ import { createJiti } from 'jiti';
 import { InputError, messageOf } from '../../../src/base/errors.js';
 import { LIMITS } from '../../../src/base/limits.js';
 import type { Config } from '../../suite/config.js';
-import { readSource, type Reading } from '../../suite/read-source.js';
+import { readSource, type ReadSettings } from '../../suite/read-source.js';
 import { guardedFinding } from './guarded-finding.js';
 import { assertPlugin } from './plugin-schema.js';
 import type { LoadedPlugin, Plugin } from './plugin.js';
@@ -15,7 +15,7 @@ async function giveUp(signal: AbortSignal): Promise<never> {
   throw new Error(`it was still loading after ${LIMITS.pluginLoadSeconds} seconds`);
 }
 
-async function importPlugin(filename: string, reading: Reading): Promise<{ plugin: Plugin; file: string }> {
+async function importPlugin(filename: string, reading: ReadSettings): Promise<{ plugin: Plugin; file: string }> {
   const { path: file, text } = readSource(filename, reading);
   // The plugin gets the planlock that is running, whichever one its own folder would resolve to, if any.
   const jiti = createJiti(filename, {

@@ -112,6 +112,6 @@ export class PostgresPlanner {
       last: switches,
       runs: true,
     });
-    return unsteady.rows ? { ...evaluation, latitude: { inexactColumns: [], unfixed: unsteady.rows } } : evaluation;
+    return unsteady.rows ? { ...evaluation, allowed: { inexactColumns: [], unfixed: unsteady.rows } } : evaluation;
   }
 }

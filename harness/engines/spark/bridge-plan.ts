@@ -60,7 +60,7 @@ export const operatorName = ({ kind, name }: Operator): string =>
   kind === 'FileSourceScanExec' ? 'FileScan' : at(name.replace(/^Execute /, '').split(' '), 0);
 
 /** What a golden format shows of an operator. */
-export interface Reading {
+export interface OperatorView {
   attributesOf(operator: Operator): Record<string, Attribute>;
   childrenOf(operator: Operator): readonly Operator[];
 }
@@ -68,7 +68,7 @@ export interface Reading {
 const SHAREABLE = /Exchange|Subquery.*Exec|CTERelationDef/;
 
 /** The tree, still with Spark's ids. What is used again has a name at both ends. */
-export function treeOf(root: Operator, { attributesOf, childrenOf }: Reading): PlanNode {
+export function treeOf(root: Operator, { attributesOf, childrenOf }: OperatorView): PlanNode {
   const names = new Map<number, string>();
   const ids = new Map<PlanNode, number>();
   const read = (operator: Operator): PlanNode => {

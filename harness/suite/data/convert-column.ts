@@ -5,7 +5,7 @@ import { parseValue } from '../../../src/catalog/values/parse.js';
 import type { TableColumn } from '../../../src/plan/table.js';
 import { valueIdentity, type Value } from '../../../src/plan/values.js';
 import type { Cells } from './cells.js';
-import { isDated, readingsOf, type Reading } from './readings.js';
+import { isDated, readingsOf, type Respelling } from './readings.js';
 
 /** The values up to the first that does not fit, and why it does not. */
 interface Attempt {
@@ -13,7 +13,7 @@ interface Attempt {
   readonly fault?: string;
 }
 
-function attempt(texts: readonly (string | null)[], { type, nullable }: TableColumn, reading: Reading): Attempt {
+function attempt(texts: readonly (string | null)[], { type, nullable }: TableColumn, reading: Respelling): Attempt {
   const values: Value[] = [];
   try {
     for (const text of texts) {

@@ -4,7 +4,7 @@ import { LIMITS } from '../../../src/base/limits.js';
 import type { Table } from '../../../src/plan/table.js';
 import { digestOf } from '../digest.js';
 import { tooLarge } from '../files.js';
-import { decodeText, type Reading } from '../read-source.js';
+import { decodeText, type ReadSettings } from '../read-source.js';
 import type { Cells } from './cells.js';
 import { CsvCells } from './csv-cells.js';
 import { requireMemory } from './memory.js';
@@ -29,7 +29,7 @@ export class DataFile {
   constructor(
     stored: Buffer,
     private readonly shown: string,
-    reading: Reading,
+    reading: ReadSettings,
   ) {
     const bytes = unpacked(stored, shown);
     const isParquet = bytes.toString('latin1', 0, 4) === 'PAR1' && bytes.includes(0);

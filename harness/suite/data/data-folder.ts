@@ -6,7 +6,7 @@ import type { Table } from '../../../src/plan/table.js';
 import { digestOf, hashOf } from '../digest.js';
 import { DATA_EXTENSION, entryAt, filesUnder, readBytes } from '../files.js';
 import { displayPath, relativePath } from '../paths.js';
-import type { Reading } from '../read-source.js';
+import type { ReadSettings } from '../read-source.js';
 import { DataFile } from './data-file.js';
 import { tableFromCells } from './table-from-cells.js';
 
@@ -25,7 +25,7 @@ export class DataFolder {
 
   constructor(
     private readonly dir: string,
-    private readonly reading: Reading,
+    private readonly reading: ReadSettings,
   ) {}
 
   readonly read = memoize(async (table: Table): Promise<TableData> => {
@@ -97,4 +97,4 @@ export class DataFolder {
   }
 }
 
-export const openData = (dir: string, reading: Reading = {}): DataFolder => new DataFolder(dir, reading);
+export const openData = (dir: string, reading: ReadSettings = {}): DataFolder => new DataFolder(dir, reading);

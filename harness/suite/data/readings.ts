@@ -3,14 +3,15 @@ import { formatDecimal, readDecimal, trimDecimal } from '../../../src/catalog/va
 import { isInteger, isNumeric, type SqlType } from '../../../src/plan/types.js';
 
 /** One way in which a column may be spelt. It rewrites a value as PostgreSQL would take it, and leaves alone what it cannot. */
-export type Reading = (text: string) => string;
+export type Respelling = (text: string) => string;
 
-const asWritten: Reading = (text) => text;
+const asWritten: Respelling = (text) => text;
 
 const NUMERIC_DATE = /^(\d\d?)([-/.])(\d\d?)\2(\d{4})(?!\d),?/;
-const dayFirst: Reading = (text) => text.replace(NUMERIC_DATE, '$4-$3-$1');
+const dayFirst: Respelling = (text) => text.replace(NUMERIC_DATE, '$4-$3-$1');
 /** Nobody puts the month first in a date with dots. */
-const monthFirst: Reading = (text) => (/^\d+\./.test(text) ? dayFirst(text) : text.replace(NUMERIC_DATE, '$4-$1-$3'));
+const monthFirst: Respelling = (text) =>
+  /^\d+\./.test(text) ? dayFirst(text) : text.replace(NUMERIC_DATE, '$4-$1-$3');
 
 const CURRENCY = /^([-+]?)[$€£¥]\s?|\s?[$€£¥]$/u;
 
@@ -22,7 +23,7 @@ const withPlainSign = (text: string): string =>
     .replace(/^[−–]/, '-')
     .replace(CURRENCY, '$1');
 
-function numberReading(point: '.' | ','): Reading {
+function numberReading(point: '.' | ','): Respelling {
   const separator = `[${point === '.' ? ',' : '.'}\\s'’]`;
   const whole = `[1-9]\\d{0,2}(?:${separator}\\d{3})+|[1-9]\\d?(?:,\\d\\d)+${separator}\\d{3}|\\d*`;
   const pattern = new RegExp(`^([-+]?)(${whole})(?:[${point}](\\d*))?(e[-+]?\\d+)?$`, 'i');
@@ -48,7 +49,7 @@ function wholeNumber(text: string): string {
   return trimmed?.scale === 0 ? formatDecimal(trimmed) : text;
 }
 
-function numberReadings(type: SqlType, texts: readonly (string | null)[], mayUseDecimalComma: boolean): Reading[] {
+function numberReadings(type: SqlType, texts: readonly (string | null)[], mayUseDecimalComma: boolean): Respelling[] {
   const plain = isInteger(type) || mayUseDecimalComma ? /^-?\d+$/ : /^-?\d+(?:\.\d+)?$/;
   if (texts.every((text) => text === null || plain.test(text))) return [asWritten];
   const hasRival = mayUseDecimalComma || texts.some((text) => text?.includes(','));
@@ -60,7 +61,11 @@ export const isDated = ({ kind }: SqlType): boolean =>
   kind === 'date' || kind === 'timestamp' || kind === 'timestamptz';
 
 /** The spellings that a column with these texts may be in. */
-export function readingsOf(type: SqlType, texts: readonly (string | null)[], mayUseDecimalComma: boolean): Reading[] {
+export function readingsOf(
+  type: SqlType,
+  texts: readonly (string | null)[],
+  mayUseDecimalComma: boolean,
+): Respelling[] {
   if (isNumeric(type)) return numberReadings(type, texts, mayUseDecimalComma);
   const hasNumericDate = isDated(type) && texts.some((text) => text !== null && NUMERIC_DATE.test(text));
   return hasNumericDate ? [dayFirst, monthFirst] : [asWritten];

@@ -2,7 +2,7 @@ import { InputError, LimitError, PlanlockError } from '../../base/errors.js';
 import { LIMITS } from '../../base/limits.js';
 import { spanIn, type Snippet } from '../../base/source.js';
 import type { Expr, GeneratorCall, WindowCall } from '../../plan/expressions.js';
-import { Reading } from '../reading.js';
+import { SnippetPass } from '../snippet-pass.js';
 import type { Located, Syntax, WindowSyntax } from '../syntax.js';
 import type { Aggregation } from './aggregation.js';
 import type { Binding } from './binding.js';
@@ -21,7 +21,7 @@ interface Aliases {
 /** What one clause of one query can see, and which kinds of call it may hold. */
 export interface Scope {
   readonly binding: Binding;
-  readonly reading: Reading;
+  readonly reading: SnippetPass;
   readonly namespace: Namespace;
   /** The clause that holds this subquery. */
   readonly outer?: Scope;
@@ -42,7 +42,7 @@ export interface Scope {
 }
 
 export function rootScope(binding: Binding, snippet: Snippet, views: readonly string[] = []): Scope {
-  return { binding, reading: new Reading(snippet), namespace: NO_NAMES, views, clause: 'this expression' };
+  return { binding, reading: new SnippetPass(snippet), namespace: NO_NAMES, views, clause: 'this expression' };
 }
 
 /** Where a subquery of the scope's clause starts. */

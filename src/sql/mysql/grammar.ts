@@ -1,6 +1,6 @@
 import type { InputError } from '../../base/errors.js';
 import type { Snippet } from '../../base/source.js';
-import { Reading } from '../reading.js';
+import { SnippetPass } from '../snippet-pass.js';
 import type { Located } from '../syntax.js';
 
 // The part of node-sql-parser's tree that a skeleton can produce. Its own declarations leave these nodes out or loose.
@@ -51,7 +51,7 @@ export async function loadMysqlGrammar(): Promise<MysqlGrammar> {
 
 const TOKEN = /`[^`\n]{0,60}`|'[^'\n]{0,60}'|[\p{L}\p{N}_.]+|[<>=!|&-]+|\S/uy;
 
-export class MysqlReading extends Reading {
+export class MysqlReading extends SnippetPass {
   constructor(
     snippet: Snippet,
     readonly dialect: 'spark' | 'mysql',

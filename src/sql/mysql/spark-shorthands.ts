@@ -1,5 +1,5 @@
 import { callSyntax, castSyntax } from '../make-syntax.js';
-import type { Reading } from '../reading.js';
+import type { SnippetPass } from '../snippet-pass.js';
 import type { CallSyntax, Syntax } from '../syntax.js';
 
 /** The types that a function of their name casts to. */
@@ -14,7 +14,7 @@ function castTo(name: string, operand: Syntax, at: number): Syntax {
 const BY_UNIT = /^(?:date_?|timestamp)(add|diff)$/;
 const UNITS = /^(year|quarter|month|week|day|hour|minute|second|millisecond|microsecond)$/;
 
-function byUnit(action: string, { at, args: [first, ...rest] }: CallSyntax, reading: Reading): Syntax {
+function byUnit(action: string, { at, args: [first, ...rest] }: CallSyntax, reading: SnippetPass): Syntax {
   const unit = first?.kind === 'name' ? first.parts.join('.') : '';
   if (!UNITS.test(unit)) throw reading.error('expected a unit of time here, such as DAY or MONTH', first?.at ?? at);
   const moments = rest.map((arg, index) => (action === 'add' && index === 0 ? arg : castSyntax(arg, 'timestamp', at)));
@@ -22,7 +22,7 @@ function byUnit(action: string, { at, args: [first, ...rest] }: CallSyntax, read
 }
 
 /** Spells out the calls of Spark that only abbreviate a cast or another function. */
-export function withoutShorthand(call: CallSyntax, reading: Reading): Syntax {
+export function withoutShorthand(call: CallSyntax, reading: SnippetPass): Syntax {
   const { name, at, args } = call;
   const [arg] = args;
   const action = args.length === 3 ? BY_UNIT.exec(name)?.[1] : undefined;

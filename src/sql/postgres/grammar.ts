@@ -1,11 +1,11 @@
 import type { Node, RawStmt } from 'libpg-query';
 import type { Snippet } from '../../base/source.js';
-import { Reading } from '../reading.js';
+import { SnippetPass } from '../snippet-pass.js';
 
 type Library = typeof import('libpg-query');
 
 /** A snippet as PostgreSQL's grammar read it. */
-export class PostgresReading extends Reading {
+export class PostgresReading extends SnippetPass {
   private readonly offsetsByByte: Uint32Array | undefined;
 
   /** The grammar saw `prefix` ASCII characters before the snippet's text. */
@@ -56,7 +56,7 @@ export async function loadPostgresGrammar(): Promise<PostgresGrammar> {
 const NAMED_PARAMETER = /^:[A-Za-z_]\w*/;
 const OUT_OF_STACK = /^(stack depth limit exceeded|memory exhausted)/;
 
-function parse(library: Library, reading: Reading, prefix: string): readonly RawStmt[] {
+function parse(library: Library, reading: SnippetPass, prefix: string): readonly RawStmt[] {
   let { text } = reading.snippet;
   if (text.includes('\0')) throw reading.error('SQL cannot hold a NUL character', text.indexOf('\0'));
   for (;;) {

@@ -3,7 +3,7 @@ import { LIMITS } from '../base/limits.js';
 import { spanIn, type Snippet } from '../base/source.js';
 
 /** One pass over a snippet: it points errors at their place, and keeps the pass's recursion within the limit. */
-export class Reading {
+export class SnippetPass {
   private depth = 0;
 
   constructor(readonly snippet: Snippet) {}
