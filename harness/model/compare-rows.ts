@@ -19,8 +19,8 @@ function firstOutOfOrder(
   for (const length of tieRuns) {
     const end = start + length;
     const found = other.slice(start, end);
-    const allowed = own.slice(start, end).concat(start === 0 || end === own.length ? cutTies : []);
-    const [stray] = subtractRows(found, allowed, allowed);
+    const tied = own.slice(start, end).concat(start === 0 || end === own.length ? cutTies : []);
+    const [stray] = subtractRows(found, tied, allowed);
     if (stray) return start + found.indexOf(stray);
     start = end;
   }
