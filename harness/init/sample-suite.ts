@@ -74,7 +74,8 @@ const OPT_IN_RULES = `# One case for each rule under review. "expect" must hold 
   sql: |
     SELECT a.customer_id, b.customer_id AS outspent
     FROM (SELECT customer_id, sum(total) AS spent FROM orders GROUP BY customer_id) a
-    JOIN (SELECT customer_id, sum(total) AS spent FROM orders GROUP BY customer_id) b ON a.spent > b.spent
+    JOIN (SELECT customer_id, sum(total) AS spent FROM orders GROUP BY customer_id) b
+      ON b.customer_id = a.customer_id + 1 AND a.spent > b.spent
   expect:
     fires: [share-subplans]
 `;

@@ -34,7 +34,7 @@ function underFilter(waste: Waste, plan: PlanAnalysis): Harm {
     key: READS_TOO_MUCH,
     message: describeWaste(waste, plan) + (subjects.size > 0 ? ` by ${someOf([...subjects])}` : ''),
     hint: isPattern ? PATTERN_HINT : undefined,
-    needsFix: !isPattern && lookup.length > 0,
+    needsFix: !isPattern && (lookup.length > 0 || tests.some(({ subject }) => startsAnIndex(subject.bare, scan, plan))),
   };
 }
 

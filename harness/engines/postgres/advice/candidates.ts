@@ -36,7 +36,9 @@ function orderKeys(order: readonly string[], table: AdvisedTable): string[] {
 function btrees(wish: IndexWish, table: AdvisedTable): Definition[] {
   const asKeys = (subjects: readonly string[]): string[] => subjects.map((text) => keyOf(new Expression(text), table));
   const [equalities = [], lists = [], ranges = []] = [wish.equalities, wish.lists, wish.ranges].map(asKeys);
-  const isUnique = table.indexes.some(({ enforces, predicate, keys }) => enforces && !predicate && keys.every((key) => equalities.includes(key)));
+  const isUnique = table.indexes.some(
+    ({ enforces, predicate, keys }) => enforces && !predicate && keys.every((key) => equalities.includes(key)),
+  );
   if (isUnique) return [];
   const walked = table.indexes.find(
     ({ shownAs, method }) => method === 'btree' && shownAs.includes(wish.orderedBy ?? ''),
@@ -79,6 +81,8 @@ function forSearch(
     ];
   }
   const isJson = table.types[key] === 'jsonb' || value.endsWith('::jsonb');
+  if (table.indexes.some(({ method, keys, predicate }) => method === 'gin' && !predicate && keys.includes(key)))
+    return [];
   return isJson && operator === '@>' ? [using('gin', 'jsonb_path_ops')] : [using('gin'), using('gist')];
 }
 

@@ -118,10 +118,10 @@ describe('the embedded database', () => {
   it.each([
     ['orders', 1_000_000],
     ['orders where id = 5', 1],
-    ["orders where state = 'paid'", 250_000],
+    ["orders where state = 'paid'", 50_000],
     ['orders where gift', 500_000],
-    ['orders where buyer = 5', 20],
-    ["users where country = 'IS'", 250],
+    ['orders where buyer = 5', 100],
+    ["users where country = 'IS'", 226],
     ['orders join users on users.id = buyer', 1_000_000],
     ['events_old', 500_000],
   ])('assumes of %s that it has %i rows', async (from, rows) => {
