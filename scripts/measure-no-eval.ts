@@ -30,5 +30,7 @@ for (const [name, { effect }] of misses) {
 }
 const reversed = misses.filter(([name, { effect }]) => ![effect, planned.get(name)?.effect].includes('changed')).length;
 const right = clear.length - misses.length;
-console.log(`${right} of ${clear.length} verdicts are the same (${Math.floor((100 * right) / clear.length)}%), and ${reversed} are reversed.`);
+console.log(
+  `${right} of ${clear.length} verdicts are the same (${Math.floor((100 * right) / clear.length)}%), and ${reversed} are reversed.`,
+);
 process.exitCode = clear.length > 0 && right >= LEAST_SHARE * clear.length && reversed === 0 ? 0 : 1;
