@@ -75,7 +75,7 @@ export async function comparePeers({ config, runs }: BenchOptions): Promise<void
   const builtin = configFile({ dialect, schema, data, queries, validation });
   const withCosts = (await withStatistics(config, scratchFolder())).file;
   const onPglite = await movedTo('postgres', config);
-  const small = outside('released/replayed.yaml');
+  const small = outside('released/assumed.yaml');
   const took = measure(
     {
       few: small ? checkOf(small) : checkOf(onPglite, at(cases, 0).id),
