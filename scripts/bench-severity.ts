@@ -15,6 +15,8 @@ const LEAST_SHARE = 0.95;
 /** A pair between these two ratios is neither clearly slower nor clearly harmless, and is not scored. */
 const [HARMLESS_UNDER, SLOWER_FROM] = [2, 3];
 const TOLERANCE = 0.2;
+/** As the pairs were timed. */
+const SETTINGS = { postgres: { name: 'postgres', collation: 'C' }, duckdb: 'duckdb' };
 
 type Score = 'right' | 'wrong' | 'reversed' | 'unclear';
 
@@ -22,7 +24,7 @@ function goldensOf(engine: BenchEngine, side: Side, folder: string): Promise<Map
   const { schema, pairs } = scenariosFor(engine);
   const cwd = join(folder, engine, side);
   mkdirSync(join(cwd, 'queries'), { recursive: true });
-  writeFileSync(join(cwd, 'planlock.yaml'), `engine: ${engine}\nschema: schema.sql\n`);
+  writeFileSync(join(cwd, 'planlock.yaml'), JSON.stringify({ engine: SETTINGS[engine] }));
   writeFileSync(join(cwd, 'schema.sql'), schema[side]);
   for (const pair of pairs) writeFileSync(join(cwd, 'queries', `${pair.name}.yaml`), JSON.stringify(pair[side]));
   return withSession({ variant: ['on'] }, { cwd, env: process.env }, async (session) => {
