@@ -1,3 +1,4 @@
+import { isOtherMajor } from '../golden/across-versions.js';
 import type { Golden } from '../model/golden.js';
 import { nodesOf, textOf } from '../model/plan-tree/nodes.js';
 import { originOf, type Origin } from './provenance.js';
@@ -31,8 +32,6 @@ const tablesIn = ({ plan }: Golden): Set<string> => new Set(nodesOf(plan).map((n
 const partitionsIn = ({ plan }: Golden): string[] =>
   nodesOf(plan).flatMap((node) => ('part-of' in node.attributes ? textOf(node, 'table') : []));
 
-const majorOf = ({ engine }: Origin): string | undefined => engine?.split('.')[0];
-
 /** What the provenance of two goldens says may be compared. `cause` is the likeliest cause of their drift. */
 export function circumstancesOf(expected: Golden, actual: Golden, cause: string, tolerance: number): Circumstances {
   const [before, after] = [originOf(expected.provenance), originOf(actual.provenance)];
@@ -56,7 +55,7 @@ export function circumstancesOf(expected: Golden, actual: Golden, cause: string,
       (otherSizes && (isResized(before, after, tolerance) ?? !otherSchema)) ||
       (hasNewPartitions && [...old].every((table) => now.has(table))),
     isAssumed: before.assumed !== undefined || after.assumed !== undefined,
-    upgraded: differs(majorOf(before), majorOf(after)),
+    upgraded: isOtherMajor(expected, actual),
     sizes: [known(before.sizes, after.sizes), known(after.sizes, before.sizes)],
     ...(otherSchema && { isInBoth }),
   };

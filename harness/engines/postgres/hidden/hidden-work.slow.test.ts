@@ -33,6 +33,8 @@ function itShowsHiddenWork(suite: OpenSuite): void {
 
   it.each([
     "update labels set note = case when id is distinct from 'a' then id end",
+    "insert into labels values ('a') on conflict (id) do update set id = excluded.id returning note",
+    "insert into labels values ('a') on conflict (id) do update set id = labels.id, note = 'b'",
     'delete from orders where year = 3',
   ])('makes no lookup for %s', async (sql) => {
     expect(await suite.text(sql)).not.toContain('subplan=Foreign Key labelled');

@@ -31,6 +31,8 @@ interface Change {
   readonly tables: readonly string[];
   /** The columns that an update sets. */
   readonly columns: readonly string[];
+  /** Those of them that get the value that they have. */
+  readonly kept?: readonly string[];
 }
 
 /** One call of a function. */
@@ -147,7 +149,12 @@ class Expansion {
       // An insert finds its partition as it runs.
       const tables =
         operation === 'Insert' || write.Operation === 'Insert' ? await this.withPartitions(table) : [table, ...targets];
-      plans.push(...(await this.ofChange({ operation, tables, columns: textsOf(write, 'Assigns') }, way)));
+      plans.push(
+        ...(await this.ofChange(
+          { operation, tables, columns: textsOf(write, 'Assigns'), kept: textsOf(write, 'Keeps') },
+          way,
+        )),
+      );
     }
     // An upsert fires a trigger for one of its two operations.
     return operationsOf(write).length > 1 ? uniqueBy(plans, (plan) => JSON.stringify(plan)) : plans;
@@ -158,13 +165,14 @@ class Expansion {
     return [table, ...(partitions.get(table) ?? []).map(({ partition }) => partition)];
   }
 
-  private async ofChange({ operation, tables, columns }: Change, way: Way): Promise<ExplainNode[]> {
+  private async ofChange({ operation, tables, columns, kept = [] }: Change, way: Way): Promise<ExplainNode[]> {
     const { keys, triggers, checks } = await this.work.definitions.reactions(this.explainer.session);
-    const isTouched = (watched: readonly string[]): boolean =>
-      operation !== 'Update' || watched.length === 0 || watched.some((column) => columns.includes(column));
+    const isTouched = (watched: readonly string[], by = columns): boolean =>
+      operation !== 'Update' || watched.length === 0 || watched.some((column) => by.includes(column));
+    const changed = columns.filter((column) => !kept.includes(column));
     const referring = tables
       .flatMap((table) => keys.get(table) ?? [])
-      .filter((key) => key.on === operation && isTouched(key.targetColumns));
+      .filter((key) => key.on === operation && isTouched(key.targetColumns, changed));
     const fired = tables
       .flatMap((table, index) => (triggers.get(table) ?? []).filter(({ isPerRow }) => isPerRow || index === 0))
       .filter((trigger) => trigger.on.includes(operation) && isTouched(trigger.columns));
