@@ -1,5 +1,6 @@
 // A scan's conditions and order, seen as what an index could do for it.
 import { Expression } from './expression.js';
+import { limitOf } from './flow.js';
 import { joinOf } from './joins.js';
 import type { Operator } from './operator.js';
 import type { PlanAnalysis } from './plan-analysis.js';
@@ -70,7 +71,7 @@ export function topSortAbove(scan: Operator, plan: PlanAnalysis): Operator | und
   let below = scan;
   for (const above of scan.ancestors) {
     if (!above.inputs.includes(below)) return undefined;
-    if (above.kind === 'sort') return plan.demandOn(above).stops || above.has('count') ? above : undefined;
+    if (above.kind === 'sort') return plan.demandOn(above).stops || limitOf(above) ? above : undefined;
     if (above.kind !== 'other' && above.kind !== 'join' && !above.role.appends) return undefined;
     below = above;
   }

@@ -71,7 +71,7 @@ export const configSchema = v.strictObject({
     "Values for the placeholders in Flyway's migrations, where its own settings give none.",
   ),
   data: field(text, 'A folder of <table>.csv, .tsv, .csv.gz or .parquet. Without it, only plans are checked.'),
-  queries: field(text, 'The folder of cases: *.sql, *.yaml, *.yml and Substrait *.json. The default is queries.'),
+  queries: field(text, 'The folder of cases: *.sql, *.yaml, *.yml and Substrait plans. The default is queries.'),
   include: field(names, 'Globs under "queries". If there are any, only the files that match hold cases.'),
   exclude: field(names, 'Ids, globs or paths under "queries" that are not cases.'),
   golden: field(text, 'The folder of goldens. The default is golden.'),

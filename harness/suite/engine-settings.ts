@@ -30,7 +30,7 @@ const builtin = v.strictObject({
 
 const duckdb = v.strictObject({
   name: v.literal('duckdb'),
-  database: field(text, 'A database file, opened read-only. The schema and data are then not applied.'),
+  database: field(text, 'A database file, opened read-only. It takes the place of the schema and data.'),
   settings: field(settingValues, 'DuckDB settings, applied before the schema.'),
   counts,
 });

@@ -17,6 +17,15 @@ it('plans on large tables under en-US, and runs and counts on the real rows', as
   expect(await planned.evaluate()).toMatchObject({ rows: [['ann'], ['Bob']], counts: { work: { rowsScanned: 3 } } });
 });
 
+it('keeps the default size for the tables that "assume" does not name', async () => {
+  const engine = { name: 'postgres', assume: { tables: { countries: 200 } } };
+  const suite = await openSuite({ engine }, { 'schema.sql': SCHEMA });
+  expect((await (await suite.plan('select from users, countries')).inputs()).sizes).toEqual({
+    users: 1_000_000,
+    countries: 200,
+  });
+});
+
 it('leaves tables as they are under "assume: false"', async () => {
   const suite = await openSuite({ engine: { name: 'postgres', assume: false } }, { 'schema.sql': SCHEMA });
   expect((await (await suite.plan('select from users')).inputs()).sizes).toEqual({});

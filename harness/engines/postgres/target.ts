@@ -39,9 +39,15 @@ export interface Target {
   close(): Promise<void>;
 }
 
-const DEFAULT_ASSUMPTION: Assumption = { rows: 1_000_000 };
+const DEFAULT_ROWS = 1_000_000;
 
 const tablesIn = (tree: PlanNode): Set<string> => new Set(nodesOf(tree).flatMap((node) => valuesOf(node, 'table')));
+
+/** To name some tables leaves the default for the others. */
+function assumptionOf({ assume }: PostgresSettings, hasSizes: boolean): Assumption | undefined {
+  if (assume === false) return undefined;
+  return hasSizes ? assume : { ...assume, rows: assume?.rows ?? DEFAULT_ROWS };
+}
 
 function inputsOf(config: Config, settings: PostgresSettings): DatabaseInputs {
   const statistics = settings.statistics === undefined ? undefined : readStatistics(settings.statistics, config.cwd);
@@ -59,7 +65,7 @@ function inputsOf(config: Config, settings: PostgresSettings): DatabaseInputs {
     collation: settings.collation,
     data: tableFilesOf(config),
     statistics,
-    assume: (settings.assume ?? (!statistics && config.data === undefined && DEFAULT_ASSUMPTION)) || undefined,
+    assume: assumptionOf(settings, statistics !== undefined || config.data !== undefined),
   };
 }
 
