@@ -47,3 +47,6 @@ export const heightOf: (operator: Operator) => Height = derivedUpward<Height>(
       : { level, above: below.find(({ above }) => above)?.above };
   },
 );
+
+/** The same for two joins of the same inputs, whichever comes first. */
+export const eitherWay = (join: Operator): string => join.inputs.map(sourceSet).sort().join(' | ');

@@ -1,8 +1,7 @@
 import type { Node } from 'libpg-query';
 import { groupBy } from '../../src/base/collections.js';
-import { namesIn } from '../../src/sql/postgres/grammar.js';
 import { quoteText } from '../engines/common/quote.js';
-import { fieldsUnder, nodeAs, nodesUnder, valueLocation, valueLocationsUnder, type NodeOf } from './parse-tree.js';
+import { columnsUnder, fieldsUnder, nodeAs, valueLocation, valueLocationsUnder, type NodeOf } from './parse-tree.js';
 import { sitesIn, type Site } from './value-sites.js';
 
 interface Literal {
@@ -39,9 +38,6 @@ function literalOf(node: Node): Literal | undefined {
   const value = (ival && String(ival.ival ?? 0)) ?? fval?.fval ?? (boolval && String(boolval.boolval ?? false));
   return value === undefined ? undefined : { value, sql: value.startsWith('-') ? `(${value})` : value };
 }
-
-const columnsUnder = (tree: unknown): string[] =>
-  nodesUnder('ColumnRef', tree).flatMap(({ fields }) => namesIn(fields).at(-1) ?? []);
 
 /** `WHERE a AND NOT b` names what `a = true AND b = false` does. */
 function spelledOut(condition: Node | undefined, boolval = true): Node[] {

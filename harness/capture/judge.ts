@@ -1,6 +1,7 @@
 import { InputError } from '../../src/base/errors.js';
 import { snippetOf } from '../../src/base/source.js';
 import { descriptorOf } from '../engines/descriptors.js';
+import { bareCase } from '../model/case.js';
 import { defaultRulesOf, type Engine } from '../model/engine.js';
 import type { Config } from '../suite/config.js';
 import { withCastsThatPlan, type TryPlan } from './casts.js';
@@ -20,10 +21,8 @@ function plannerOn(engine: Engine): TryPlan {
   const rules = defaultRulesOf(engine);
   return async (text) => {
     const source = { path: 'captured', text };
-    const input = { kind: 'sql', sql: snippetOf(source, 0, text.length) } as const;
-    const span = { source, offset: 0 };
     try {
-      await engine.plan({ id: 'captured', span, input, expect: {}, parameters: {}, enable: [], disable: [] }, rules);
+      await engine.plan(bareCase('captured', source, { kind: 'sql', sql: snippetOf(source) }), rules);
       return undefined;
     } catch (error) {
       if (error instanceof InputError) return { message: error.message, offset: error.span?.offset ?? 0 };

@@ -1,7 +1,7 @@
 import { createHash } from 'node:crypto';
 import type { Node } from 'libpg-query';
 import { namesIn } from '../../src/sql/postgres/grammar.js';
-import { nodesUnder, objectsUnder, type NodeOf } from './parse-tree.js';
+import { columnsUnder, nodesUnder, objectsUnder, type NodeOf } from './parse-tree.js';
 
 const SYSTEM_SCHEMA = /^(?:pg_|information_schema$)/;
 /** By their stems, as an application may have a table such as `pg_search_documents`. */
@@ -60,7 +60,7 @@ function slug(text: string): string {
 
 export function lookupColumnsOf(statement: Node): string[] {
   const [body] = Object.values(statement) as [{ whereClause?: Node }];
-  return [...new Set(nodesUnder('ColumnRef', body.whereClause).flatMap(({ fields }) => namesIn(fields).at(-1) ?? []))];
+  return [...new Set(columnsUnder(body.whereClause))];
 }
 
 /** Such as `orders/select-by-customer_id-3fa9c1d2`. It depends on the shape alone. */

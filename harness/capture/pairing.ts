@@ -1,11 +1,11 @@
 import { basename, dirname } from 'node:path';
 import { groupBy } from '../../src/base/collections.js';
+import type { PostgresLibrary } from '../../src/sql/postgres/grammar.js';
 import type { IndexLiterals } from './index-literals.js';
-import type { Parser } from './parse-tree.js';
 import type { Query } from './queries.js';
 import { statementsIn, type Statement } from './read-statements.js';
 import { shapeKey } from './shape.js';
-import type { StoredCase } from './stored-cases.js';
+import { parameterCount, type StoredCase } from './stored-cases.js';
 
 /** A stored case whose query this capture did not see. */
 export interface Unseen {
@@ -20,10 +20,10 @@ export interface Unseen {
 const LEAST_LIKENESS = 0.6;
 const CAST_OF_PARAMETER = /\$(?: :: \S+(?: (?:with(?:out)?|time|zone|precision|varying|\[|\])(?= |$))*)+/g;
 
-export function unseenCase(stored: StoredCase, parser: Parser, literals: IndexLiterals): Unseen {
+export function unseenCase(stored: StoredCase, parser: PostgresLibrary, literals: IndexLiterals): Unseen {
   const [found] = statementsIn(stored.text, parser, literals, () => 'NULL');
   const statement = found && 'id' in found ? found : undefined;
-  const written = new Set(stored.text.replace(/^--.*/gm, '').match(/\$\d+/g)).size;
+  const written = parameterCount(stored.text);
   const open = new Set(statement?.shape.flatMap(({ parameter }) => parameter ?? [])).size;
   return { stored, statement, lostIndex: open > written };
 }

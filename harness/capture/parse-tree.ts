@@ -1,12 +1,5 @@
 import type { Node } from 'libpg-query';
-
-export type Parser = typeof import('libpg-query');
-
-export async function loadParser(): Promise<Parser> {
-  const parser = await import('libpg-query');
-  await parser.loadModule();
-  return parser;
-}
+import { namesIn } from '../../src/sql/postgres/grammar.js';
 
 type Kind = Node extends infer One ? (One extends unknown ? keyof One : never) : never;
 export type NodeOf<Name extends Kind> = Extract<Node, Record<Name, unknown>>[Name];
@@ -31,6 +24,9 @@ export function nodeAs<Name extends Kind>(kind: Name, node: object | undefined):
 
 export const nodesUnder = <Name extends Kind>(kind: Name, tree: unknown): NodeOf<Name>[] =>
   objectsUnder(tree).flatMap((node) => nodeAs(kind, node) ?? []);
+
+export const columnsUnder = (tree: unknown): string[] =>
+  nodesUnder('ColumnRef', tree).flatMap(({ fields }) => namesIn(fields).at(-1) ?? []);
 
 /** What each object under the tree has in a field of this name. Some nodes stand in a field without their kind. */
 export const fieldsUnder = (name: string, tree: unknown): unknown[] =>

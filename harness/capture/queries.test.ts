@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest';
+import { loadPostgresLibrary } from '../../src/sql/postgres/grammar.js';
 import { IndexLiterals } from './index-literals.js';
-import { loadParser, nodesUnder } from './parse-tree.js';
+import { nodesUnder } from './parse-tree.js';
 import { queriesOf, type Query } from './queries.js';
 import { printShape } from './shape.js';
 
@@ -135,7 +136,7 @@ const INDEXES = `create index on t (((meta ->> 'ref'::text)));
   create unique index on t (due) where ((state)::text = any ((array['new'::varchar, 'Late'::varchar])::text[]))`;
 
 async function keptOf(...sent: (readonly [sql: string, bound?: string])[]): Promise<string[]> {
-  const literals = new IndexLiterals(nodesUnder('IndexStmt', (await loadParser()).parseSync(INDEXES)));
+  const literals = new IndexLiterals(nodesUnder('IndexStmt', (await loadPostgresLibrary()).parseSync(INDEXES)));
   const sightings = sent.map(([sql, bound]) => ({ sql: `select a from t where ${sql}`, bound, calls: 1 }));
   const { queries } = await queriesOf([sightings], literals);
   return queries.map((query) => oneLine(query).replace(/.* where /, '') + (query.isAssumed ? ' (assumed)' : '')).sort();

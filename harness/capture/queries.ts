@@ -1,8 +1,8 @@
 import { LimitError } from '../../src/base/errors.js';
 import { LIMITS } from '../../src/base/limits.js';
+import { loadPostgresLibrary, type PostgresLibrary } from '../../src/sql/postgres/grammar.js';
 import { COMMANDS_WITHOUT_PLAN } from '../suite/cases/no-plan.js';
 import { IndexLiterals } from './index-literals.js';
-import { loadParser, type Parser } from './parse-tree.js';
 import { statementsIn, type Omission, type Statement } from './read-statements.js';
 import type { Sighting, Sightings } from './sighting.js';
 import { namedValuesIn, skeletonOf } from './skeleton.js';
@@ -50,7 +50,7 @@ class Collector {
   private remembered = 0;
 
   constructor(
-    private readonly parser: Parser,
+    private readonly parser: PostgresLibrary,
     private readonly literals: IndexLiterals,
   ) {}
 
@@ -116,7 +116,7 @@ class Collector {
 
 /** One query for each shape, and a count of all else. Memory grows with the shapes, and not with their calls. */
 export async function queriesOf(batches: Sightings['batches'], literals = new IndexLiterals()): Promise<Queries> {
-  const collector = new Collector(await loadParser(), literals);
+  const collector = new Collector(await loadPostgresLibrary(), literals);
   for await (const batch of batches) for (const sighting of batch) collector.add(sighting);
   return { queries: [...collector.byId.values()].sort((a, b) => (a.id < b.id ? -1 : 1)), leftOut: collector.leftOut };
 }

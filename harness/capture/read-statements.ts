@@ -1,10 +1,10 @@
 import type { Node, RawStmt, ScanToken } from 'libpg-query';
 import { partition } from '../../src/base/collections.js';
-import { namesIn } from '../../src/sql/postgres/grammar.js';
+import { isPlannable, namesIn, type PostgresLibrary } from '../../src/sql/postgres/grammar.js';
 import { callSiteIn } from './call-site.js';
 import type { BoundValue, IndexLiterals } from './index-literals.js';
 import { idOf, lookupColumnsOf, sourcesOf } from './naming.js';
-import { nodeAs, nodesUnder, type Parser } from './parse-tree.js';
+import { nodeAs, nodesUnder } from './parse-tree.js';
 import { shapeKey, shapeOf, type Shape } from './shape.js';
 import { valueRolesIn } from './value-roles.js';
 
@@ -29,8 +29,6 @@ export interface Omission {
   readonly name?: string;
 }
 
-const PLANNED = ['SelectStmt', 'InsertStmt', 'UpdateStmt', 'DeleteStmt', 'MergeStmt'];
-
 const isComment = ({ tokenName }: ScanToken): boolean => tokenName.endsWith('_COMMENT');
 
 /** The query of a PREPARE or a cursor is planned like any other. `after` is the word that precedes it. */
@@ -38,8 +36,7 @@ function plannedPartOf(statement: Node | undefined): { statement: Node; after?: 
   const [prepare, cursor] = [nodeAs('PrepareStmt', statement), nodeAs('DeclareCursorStmt', statement)];
   if (prepare?.query && !prepare.name?.startsWith('planlock')) return { statement: prepare.query, after: 'as' };
   if (cursor?.query) return { statement: cursor.query, after: 'for' };
-  const isPlanned =
-    statement && PLANNED.some((kind) => kind in statement) && !nodeAs('SelectStmt', statement)?.intoClause;
+  const isPlanned = statement && isPlannable(statement) && !nodeAs('SelectStmt', statement)?.intoClause;
   return isPlanned ? { statement } : undefined;
 }
 
@@ -76,7 +73,7 @@ function statementIn(
 /** What becomes of each statement in the text. */
 export function statementsIn(
   text: string,
-  parser: Parser,
+  parser: PostgresLibrary,
   literals: IndexLiterals,
   bound: BoundValue,
 ): (Statement | Omission)[] {

@@ -1,9 +1,10 @@
 import { splitStatements } from '../../src/sql/statements.js';
+import { loadPostgresLibrary } from '../../src/sql/postgres/grammar.js';
 import { superviseServer } from '../engines/postgres/server.js';
 import type { Config } from '../suite/config.js';
 import { readSource } from '../suite/read-source.js';
 import { IndexLiterals } from './index-literals.js';
-import { loadParser, nodesUnder } from './parse-tree.js';
+import { nodesUnder } from './parse-tree.js';
 
 /** What may stand in a case although a value could be spelled the same, because the schema holds it anyway. */
 export interface SchemaKnowledge {
@@ -32,7 +33,7 @@ export async function schemaKnowledgeOf(config: Config, url: string | undefined)
     .map(({ text }) => text)
     .filter((text) => /^(?:create|alter|do)\b/i.test(text));
   const statements = config.schema.length === 0 && url !== undefined ? await indexesOn(url, config) : written;
-  const parser = await loadParser();
+  const parser = await loadPostgresLibrary();
   const indexes = statements
     .flatMap((text) =>
       /^do\b/i.test(text) ? (text.match(CREATES_INDEX) ?? []) : text.search(CREATES_INDEX) === 0 ? text : [],

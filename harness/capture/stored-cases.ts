@@ -43,7 +43,7 @@ export function hasGolden({ path }: StoredCase, { golden, engine, queries, cwd }
   return isInside(queries, path) && entryAt(folder) === 'folder' && entriesOf(folder, cwd).some(isOwn);
 }
 
-const parameterCount = (sql: string): number => new Set(sql.replace(/^--.*/gm, '').match(/\$\d+/g)).size;
+export const parameterCount = (sql: string): number => new Set(sql.replace(/^--.*/gm, '').match(/\$\d+/g)).size;
 
 /** The comments that a user added. Values are dropped if the parameters are no longer the same. */
 function usersLines({ text }: StoredCase, sql: string): string[] {

@@ -1,6 +1,7 @@
 import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { InputError } from '../../src/base/errors.js';
+import { loadPostgresLibrary } from '../../src/sql/postgres/grammar.js';
 import { writeAtomically } from '../model/atomic-write.js';
 import { reasonOf } from '../model/failure.js';
 import type { Config } from '../suite/config.js';
@@ -8,7 +9,6 @@ import { entryAt } from '../suite/files.js';
 import { displayPath } from '../suite/paths.js';
 import { judgeAll, type Judged } from './judge.js';
 import { editsAmong, queriesBehindLostIndexes, unseenCase } from './pairing.js';
-import { loadParser } from './parse-tree.js';
 import type { Query } from './queries.js';
 import type { SchemaKnowledge } from './schema-knowledge.js';
 import { caseText, hasGolden, storedCasesIn, textAt } from './stored-cases.js';
@@ -59,7 +59,7 @@ export async function writeCases(queries: readonly Query[], target: Target): Pro
   const { folder, config, url, knowledge, prunes } = target;
   const stored = storedCasesIn(folder, config);
   const [storedIds, seenIds] = [stored, queries].map((all) => new Set(all.map(({ id }) => id)));
-  const parser = await loadParser();
+  const parser = await loadPostgresLibrary();
   const absent = stored
     .filter(({ id, isCaptured }) => isCaptured && !seenIds?.has(id))
     .map((one) => unseenCase(one, parser, knowledge.literals));

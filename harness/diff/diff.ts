@@ -1,6 +1,6 @@
 import { at, groupBy } from '../../src/base/collections.js';
 import { InputError, PlanlockError } from '../../src/base/errors.js';
-import { SEVERITIES, type Severity } from '../model/drift.js';
+import { isMilderThan, type Severity } from '../model/drift.js';
 import { exitCodeOf, type CaseResult, type Report } from '../model/report.js';
 import type { Surroundings } from '../model/surroundings.js';
 import { plural } from '../model/wording.js';
@@ -35,9 +35,7 @@ function idsOf(before: Side, after: Side): [id: string, old: string][] {
 }
 
 function judged(result: CaseResult, failOn: Severity): CaseResult {
-  const { drift } = result;
-  const isMild = drift && !drift.inconclusive && SEVERITIES.indexOf(drift.severity) < SEVERITIES.indexOf(failOn);
-  return isMild ? { ...result, tolerated: true } : result;
+  return result.drift && isMilderThan(result.drift, failOn) ? { ...result, tolerated: true } : result;
 }
 
 function hasWord({ files }: Side, word: string): boolean {

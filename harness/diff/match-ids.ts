@@ -1,8 +1,7 @@
 import type { PlanNode } from '../../src/base/tree.js';
 import { align } from '../drift/align.js';
 import { outsideLiterals } from '../engines/common/plan-text.js';
-import { identityOf, nodesOf } from '../model/plan-tree/nodes.js';
-import { mapTexts } from './formats/map-texts.js';
+import { identityOf, mapTexts, nodesOf } from '../model/plan-tree/nodes.js';
 
 const NUMBER = /\d+(?=\D*$)/;
 

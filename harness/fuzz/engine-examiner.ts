@@ -1,7 +1,7 @@
 import { EvaluationError, PlanlockError } from '../../src/base/errors.js';
 import { snippetOf } from '../../src/base/source.js';
-import type { Case } from '../model/case.js';
-import { EngineError, InvalidPlanError, type Engine, type Planned } from '../model/engine.js';
+import { bareCase } from '../model/case.js';
+import { EngineError, InvalidPlanError, requiredAmong, type Engine, type Planned } from '../model/engine.js';
 import { sameShape } from '../model/plan-tree/nodes.js';
 import { answerOf, departure, rowsOf, type Answer } from '../verify/answer.js';
 import { describeBlame } from '../verify/blame.js';
@@ -35,7 +35,7 @@ export class EngineExaminer implements Examiner {
   private readonly required: readonly string[];
 
   constructor(private readonly setup: Setup) {
-    this.required = setup.engine.rules.filter(({ state }) => state === 'required').map(({ name }) => name);
+    this.required = requiredAmong(setup.engine.rules);
   }
 
   readonly spell = (sql: string): string => this.setup.spell(sql);
@@ -142,15 +142,7 @@ export class EngineExaminer implements Examiner {
 
   private plan(sql: string, rules: Iterable<string>): Promise<Planned> {
     const source = { path: 'query', text: this.spell(sql).trim() };
-    const testCase: Case = {
-      id: 'fuzz',
-      span: { source, offset: 0 },
-      input: { kind: 'sql', sql: snippetOf(source) },
-      expect: {},
-      parameters: {},
-      enable: [],
-      disable: [],
-    };
+    const testCase = bareCase('fuzz', source, { kind: 'sql', sql: snippetOf(source) });
     return this.setup.engine.plan(testCase, new Set([...this.required, ...rules]));
   }
 

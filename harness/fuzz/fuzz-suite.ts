@@ -8,6 +8,7 @@ import { descriptorOf } from '../engines/descriptors.js';
 import { reasonOf } from '../model/failure.js';
 import { heedSignals } from '../model/signals.js';
 import { asPlainData, type Surroundings } from '../model/surroundings.js';
+import { requiredAmong } from '../model/engine.js';
 import { configFor, type SessionOptions } from '../session/session.js';
 import type { Progress } from '../session/task.js';
 import { checkRuleNames, checkSwitches } from '../session/variants.js';
@@ -101,7 +102,7 @@ export async function openSearch(config: Config, search: Search, progress?: Prog
       seed,
       count,
       rules: rules.map(({ name }) => name).filter((name) => !disable.includes(name)),
-      required: new Set(rules.filter(({ state }) => state === 'required').map(({ name }) => name)),
+      required: new Set(requiredAmong(rules)),
       kept: enable,
       underReview: underReview.filter((name) => !disable.includes(name)),
       data: config.data === undefined ? undefined : openData(config.data, config),

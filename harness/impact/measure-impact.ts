@@ -1,7 +1,7 @@
 import { sum } from '../../src/base/collections.js';
 import { WORK_KEYS } from '../golden/print-golden.js';
 import type { Corpus } from '../model/case.js';
-import type { RuleInfo, Work } from '../model/engine.js';
+import { requiredAmong, type RuleInfo, type Work } from '../model/engine.js';
 import { failureOf } from '../model/failure.js';
 import { exitCodeOf, sortedById } from '../model/report.js';
 import { someOf } from '../model/wording.js';
@@ -51,7 +51,7 @@ const isIdle = ({ state, fired, cases }: RuleImpact): boolean =>
 
 function notesOn(rules: readonly RuleImpact[], { noEval }: ImpactTask): string[] {
   const cases = rules.flatMap((rule) => rule.cases);
-  const required = rules.filter(({ state }) => state === 'required').map(({ name }) => name);
+  const required = requiredAmong(rules);
   const isCounted = cases.length === 0 || cases.some((impact) => impact.with ?? impact.without);
   return [
     !isCounted &&

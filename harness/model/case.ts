@@ -69,6 +69,17 @@ export interface Case {
   readonly disable: readonly string[];
 }
 
+/** A case that is all of its source, and asks for nothing. */
+export const bareCase = (id: string, source: Source, input: CaseInput): Case => ({
+  id,
+  span: { source, offset: 0 },
+  input,
+  expect: {},
+  parameters: {},
+  enable: [],
+  disable: [],
+});
+
 /** A file that could not be read. Nobody knows which cases it holds, so their goldens are no orphans. */
 export interface LoadFailure {
   /** The id that its cases have, or start with. */

@@ -24,3 +24,7 @@ export interface Drift {
   /** From 1, worst first. Set once all cases are in. */
   readonly group?: number;
 }
+
+/** Whether `--fail-on` lets a drift pass. */
+export const isMilderThan = ({ severity, inconclusive }: Drift, failOn: Severity): boolean =>
+  !inconclusive && SEVERITIES.indexOf(severity) < SEVERITIES.indexOf(failOn);

@@ -38,6 +38,9 @@ export interface Engine {
   close(): Promise<void>;
 }
 
+export const requiredAmong = (rules: readonly Pick<RuleInfo, 'name' | 'state'>[]): string[] =>
+  rules.filter(({ state }) => state === 'required').map(({ name }) => name);
+
 export const defaultRulesOf = ({ rules }: Engine): Set<string> =>
   new Set(rules.filter(({ state }) => state !== 'opt-in').map(({ name }) => name));
 

@@ -1,7 +1,8 @@
-import type { Severity } from './drift.js';
+import { SEVERITIES } from './drift.js';
 
 /** What fails `check`: drift from a severity up, or only harm. */
-export type FailOn = Severity | 'harm';
+export const FAIL_ON = [...SEVERITIES, 'harm'] as const;
+export type FailOn = (typeof FAIL_ON)[number];
 
 /** A harm that one plan shows by itself. */
 export interface Finding {

@@ -1,15 +1,10 @@
 import { groupBy } from '../../src/base/collections.js';
-import type { PlanNode } from '../../src/base/tree.js';
 import { printGoldenBody } from '../golden/print-golden.js';
 import { printTree } from '../golden/tree-text.js';
 import type { Golden } from '../model/golden.js';
-import { sameShape } from '../model/plan-tree/nodes.js';
+import { sameShape, withoutEstimates } from '../model/plan-tree/nodes.js';
 import type { CaseResult } from '../model/report.js';
 import { unifiedDiff, type DiffOptions } from './tree-diff.js';
-
-function withoutEstimates({ operator, attributes, children }: PlanNode): PlanNode {
-  return { operator, attributes, children: children.map(withoutEstimates) };
-}
 
 /** The diff of a drift, or of the step that broke an integrity check. */
 export function diffOf({ expected, actual, integrity }: CaseResult, options: DiffOptions): string[] {

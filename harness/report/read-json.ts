@@ -4,6 +4,7 @@ import type { Source } from '../../src/base/source.js';
 import { parseGolden, parseTree } from '../golden/parse-golden.js';
 import { WORK_KEYS } from '../golden/print-golden.js';
 import { SEVERITIES } from '../model/drift.js';
+import { FAIL_ON } from '../model/finding.js';
 import { STATUSES, type CaseResult, type Report } from '../model/report.js';
 import { unpackHistory } from './history.js';
 import { REPORT_FORMAT, REPORT_VERSION } from './json.js';
@@ -95,7 +96,7 @@ const reportSchema = v.object({
   command: v.picklist(['check', 'update', 'run', 'verify', 'impact', 'diff']),
   engine: v.object({ name: text, version: text }),
   exitCode: v.picklist([0, 1, 2]),
-  failOn: v.optional(v.picklist([...SEVERITIES, 'harm'])),
+  failOn: v.optional(v.picklist(FAIL_ON)),
   cases: v.array(caseSchema),
   orphans: texts,
   pruned: v.optional(texts),

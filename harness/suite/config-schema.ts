@@ -1,5 +1,5 @@
 import * as v from 'valibot';
-import { SEVERITIES } from '../model/drift.js';
+import { FAIL_ON } from '../model/finding.js';
 import { engineSchema } from './engine-settings.js';
 import { policiesSchema } from './policy-schema.js';
 import { count, field, names, text } from './yaml/fields.js';
@@ -63,7 +63,7 @@ const encoding = v.pipe(
 
 export const configSchema = v.strictObject({
   engine: v.optional(engineSchema),
-  'fail-on': field(v.picklist([...SEVERITIES, 'harm']), 'What fails "check". The default is all drift.'),
+  'fail-on': field(v.picklist(FAIL_ON), 'What fails "check". The default is all drift.'),
   dialect: field(v.picklist(['postgres', 'spark', 'mysql']), 'The SQL of the queries. The default is postgres.'),
   schema: field(v.union([text, names]), 'DDL: a file, a folder of migrations, or a list of either.'),
   placeholders: field(

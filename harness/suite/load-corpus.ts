@@ -2,7 +2,7 @@ import { extname } from 'node:path';
 import { at, groupBy, partition } from '../../src/base/collections.js';
 import { InputError, PlanlockError } from '../../src/base/errors.js';
 import { positionOf, type Source } from '../../src/base/source.js';
-import type { Case, Corpus, LoadFailure } from '../model/case.js';
+import { bareCase, type Case, type Corpus, type LoadFailure } from '../model/case.js';
 import { BINARY_PLAN_EXTENSION, isBinaryPlan, readBinaryPlan } from './cases/binary-plan.js';
 import { caseFilesOf, type CaseFile } from './cases/case-files.js';
 import { idPart } from './cases/case-id.js';
@@ -18,10 +18,7 @@ import { fileMatcherFor, matcherFor } from './select-cases.js';
 /** `--output` may put a JSON report among the cases, as it does when `queries` is the project's own folder. */
 const OWN_REPORT = /^\{\s*"format":\s*"planlock /;
 
-function substraitCase(source: Source, id: string): Case {
-  const input = { kind: 'substrait', source } as const;
-  return { id, span: { source, offset: 0 }, input, expect: {}, parameters: {}, enable: [], disable: [] };
-}
+const substraitCase = (source: Source, id: string): Case => bareCase(id, source, { kind: 'substrait', source });
 
 function parseCases(source: Source, id: string, { dialect }: Config): Case[] {
   switch (extname(source.path).toLowerCase()) {

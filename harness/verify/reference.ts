@@ -2,7 +2,7 @@ import { EvaluationError, PlanlockError } from '../../src/base/errors.js';
 import { keywordOf, tokenize } from '../../src/sql/scanner.js';
 import { openEngine } from '../engines/descriptors.js';
 import type { Case } from '../model/case.js';
-import type { Engine, Evaluation, AllowedDifferences, TextRow } from '../model/engine.js';
+import { requiredAmong, type AllowedDifferences, type Engine, type Evaluation, type TextRow } from '../model/engine.js';
 import type { Config } from '../suite/config.js';
 import { readSource } from '../suite/read-source.js';
 import { answerOf, type Answer } from './answer.js';
@@ -102,7 +102,7 @@ export class EvaluatorReference implements Reference {
   }
 
   private async answer(engine: Engine, testCase: Case): Promise<Answer | Refusal> {
-    const required = engine.rules.filter(({ state }) => state === 'required').map(({ name }) => name);
+    const required = requiredAmong(engine.rules);
     for (const [rules, workLimit] of [
       [required, TRIAL_WORK / 10],
       [[...required, ...JOINING_RULES], this.config.limits.work],

@@ -1,5 +1,5 @@
 import type { WatchEvent } from '../../gate/watch/watch.js';
-import { SEVERITIES } from '../../model/drift.js';
+import { FAIL_ON } from '../../model/finding.js';
 import type { ExitCode, Report } from '../../model/report.js';
 import type { Task } from '../../session/task.js';
 import { CASES_ARGUMENT, defineCommand } from '../command.js';
@@ -27,7 +27,7 @@ export const command = defineCommand({
     failOn: optionalChoiceFlag(
       '--fail-on <severity>',
       'the mildest drift that fails',
-      [...SEVERITIES, 'harm'] as const,
+      FAIL_ON,
       "the config's, or else all drift",
     ),
     ...REPORT_FLAGS,

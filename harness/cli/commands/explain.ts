@@ -1,6 +1,6 @@
 import { InputError } from '../../../src/base/errors.js';
 import { splitStatements } from '../../../src/sql/statements.js';
-import type { Case } from '../../model/case.js';
+import { bareCase, type Case } from '../../model/case.js';
 import { InvalidPlanError, traceLeadingTo, traceOf, type Counts, type Planned } from '../../model/engine.js';
 import { describeError } from '../../model/failure.js';
 import { printable } from '../../model/printable.js';
@@ -33,8 +33,7 @@ function inlineCase(text: string, { dialect }: Config): Case {
   const source = { path: '<sql>', text };
   const [sql, ...others] = splitStatements(source, dialect, true);
   if (!sql || others.length > 0) throw new InputError('-e takes exactly one statement.');
-  const input = { kind: 'sql', sql } as const;
-  return { id: 'query', span: { source, offset: 0 }, input, expect: {}, parameters: {}, enable: [], disable: [] };
+  return bareCase('query', source, { kind: 'sql', sql });
 }
 
 async function namedCase(pattern: string, config: Config): Promise<Case> {

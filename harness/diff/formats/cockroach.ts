@@ -1,9 +1,9 @@
 import type { PlanNode } from '../../../src/base/tree.js';
-import { Numbering, outsideLiterals } from '../../engines/common/plan-text.js';
+import { Numbering, outsideLiterals, withAttributes } from '../../engines/common/plan-text.js';
 import type { PlanConventions } from '../../model/conventions/conventions.js';
 import { textOf, valuesOf } from '../../model/plan-tree/nodes.js';
 import { joined, type Line } from './outline.js';
-import { treeFormat, withAttributes } from './tree-format.js';
+import { treeFormat } from './tree-format.js';
 
 const OPERATORS: PlanConventions['operators'] = [
   [{ kind: 'filter' }, 'select'],

@@ -1,9 +1,8 @@
 import { groupBy } from '../../../src/base/collections.js';
 import type { PlanNode } from '../../../src/base/tree.js';
-import { outsideLiterals } from '../../engines/common/plan-text.js';
-import { nodesOf, textOf, valuesOf } from '../../model/plan-tree/nodes.js';
-import { mapTexts } from './map-texts.js';
-import { treeFormat, withAttributes } from './tree-format.js';
+import { outsideLiterals, withAttributes } from '../../engines/common/plan-text.js';
+import { mapTexts, nodesOf, textOf, valuesOf } from '../../model/plan-tree/nodes.js';
+import { treeFormat } from './tree-format.js';
 
 /** A column is written as `name@position`. The position only tells something where the plan has a namesake. */
 function withoutPositions(root: PlanNode): PlanNode {

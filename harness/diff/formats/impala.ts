@@ -1,7 +1,8 @@
 import type { PlanNode } from '../../../src/base/tree.js';
+import { withAttributes } from '../../engines/common/plan-text.js';
 import { textOf, valuesOf } from '../../model/plan-tree/nodes.js';
 import { checkDepth, type Line, type Outline } from './outline.js';
-import { treeFormat, withAttributes } from './tree-format.js';
+import { treeFormat } from './tree-format.js';
 
 const OPERATOR = String.raw`F?\d+:[A-Z]|PLAN-ROOT SINK|JOIN BUILD|WRITE TO |(?:INSERT|UPSERT) INTO |DELETE FROM |UPDATE KUDU|DATASTREAM SINK|BUFFERED DELETE`;
 const IS_OPERATOR = new RegExp(`^(?:${OPERATOR})`);

@@ -1,5 +1,6 @@
+import { withAttributes } from '../../engines/common/plan-text.js';
 import { textOf } from '../../model/plan-tree/nodes.js';
-import { treeFormat, withAttributes } from './tree-format.js';
+import { treeFormat } from './tree-format.js';
 
 export const MATERIALIZE = treeFormat({
   engine: 'materialize',

@@ -2,9 +2,8 @@ import type { PlanNode } from '../../../src/base/tree.js';
 import { Numbering, outsideLiterals } from '../../engines/common/plan-text.js';
 import type { ExplainNode } from '../../engines/postgres/explain-output.js';
 import { postgresTree } from '../../engines/postgres/postgres-tree.js';
-import { nodesOf, textOf } from '../../model/plan-tree/nodes.js';
+import { mapTexts, nodesOf, textOf, withoutEstimates } from '../../model/plan-tree/nodes.js';
 import type { Notation, PlanFormat } from './format.js';
-import { mapTexts } from './map-texts.js';
 import { joined } from './outline.js';
 import { explainNodesInText, hasCosts, isPostgresText, MEASURED_LABELS, withoutMeasurements } from './postgres-text.js';
 
@@ -28,12 +27,6 @@ export const POSTGRES_NOTATION: Notation = {
     [/(?<=actual rows=\d+)\.00/g, ''],
   ],
 };
-
-const withoutEstimates = ({ operator, attributes, children }: PlanNode): PlanNode => ({
-  operator,
-  attributes,
-  children: children.map(withoutEstimates),
-});
 
 /** Numbers subplans in the order in which they stand, and names their results as version 17 does. */
 function withSubplansInOrder(root: PlanNode): PlanNode {

@@ -1,7 +1,8 @@
 import type { PlanNode } from '../../../src/base/tree.js';
+import { withAttributes } from '../../engines/common/plan-text.js';
 import { textOf, valuesOf } from '../../model/plan-tree/nodes.js';
 import type { Line } from './outline.js';
-import { treeFormat, withAttributes } from './tree-format.js';
+import { treeFormat } from './tree-format.js';
 
 /** The first row of EXPLAIN's result, with tabs or as the MySQL client draws it. */
 export const TIDB_HEADING = /^(?:id\t|\| id +\| )(?:.*[\t ])?task\b.*operator info/m;

@@ -1,7 +1,7 @@
 // The one reader of plans that are drawn as a tree of lines. A tool's format is a description that it follows.
 import { groupBy } from '../../../src/base/collections.js';
 import type { Attribute, PlanNode } from '../../../src/base/tree.js';
-import { Numbering, outsideLiterals } from '../../engines/common/plan-text.js';
+import { Numbering, outsideLiterals, withAttributes } from '../../engines/common/plan-text.js';
 import type { PlanConventions } from '../../model/conventions/conventions.js';
 import { roleOf } from '../../model/conventions/roles.js';
 import { textOf } from '../../model/plan-tree/nodes.js';
@@ -171,15 +171,6 @@ export function treeFormat(description: TreeDescription): PlanFormat {
       const trees = new TreeReader(description, conventions, argumentReader).read(lines);
       return { engine, trees, notation, text: joined(lines) };
     },
-  };
-}
-
-/** The operator with these attributes set. `undefined` takes one away. */
-export function withAttributes(node: PlanNode, changes: Readonly<Record<string, Attribute | undefined>>): PlanNode {
-  const entries = Object.entries({ ...node.attributes, ...changes });
-  return {
-    ...node,
-    attributes: Object.fromEntries(entries.filter((entry): entry is [string, Attribute] => Boolean(entry[1]?.length))),
   };
 }
 

@@ -1,11 +1,10 @@
 import { joinOf } from '../../analysis/joins.js';
 import type { Operator } from '../../analysis/operator.js';
-import { joinName, sideName, sourceSet, sourcesOf } from '../../analysis/sources.js';
+import { eitherWay, joinName, sideName, sourceSet, sourcesOf } from '../../analysis/sources.js';
 import { pairUp } from '../pairing.js';
 import type { Change } from './change.js';
 
 const sidesOf = (join: Operator): string => join.inputs.map(sourceSet).join(' | ');
-const eitherWay = (join: Operator): string => join.inputs.map(sourceSet).sort().join(' | ');
 
 function changesInJoin(before: Operator, after: Operator): Change[] {
   const changes: Change[] = [];

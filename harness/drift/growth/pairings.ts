@@ -4,7 +4,7 @@ import { OVERHEAD, REAL_FACTOR } from '../../analysis/numbers.js';
 import type { Operator } from '../../analysis/operator.js';
 import type { PlanAnalysis } from '../../analysis/plan-analysis.js';
 import { pairsGrowingInputs, rereadBy } from '../../analysis/quadratic.js';
-import { joinName, sideName, sourceSet } from '../../analysis/sources.js';
+import { eitherWay, joinName, sideName, sourceSet } from '../../analysis/sources.js';
 import { isFelt, type Contrast, type Loss } from './rule.js';
 import { formatNumber, shorten } from '../../model/wording.js';
 import { pairUp } from '../pairing.js';
@@ -93,8 +93,7 @@ function largerBuild(was: Operator, is: Operator, { light, heavy, edited }: Cont
 export function weakerJoins(contrast: Contrast): Loss[] {
   const keyedIn = ({ root }: PlanAnalysis): Operator[] =>
     root.all('join').filter((join) => joinOf(join).keys.length > 0);
-  const sides = (join: Operator): string => join.inputs.map(sourceSet).sort().join(' | ');
-  const keys = (join: Operator): string => sides(join) + keysOf(join).sort().join();
-  const { pairs } = pairUp(keyedIn(contrast.light), keyedIn(contrast.heavy), keys, sides);
+  const keys = (join: Operator): string => eitherWay(join) + keysOf(join).sort().join();
+  const { pairs } = pairUp(keyedIn(contrast.light), keyedIn(contrast.heavy), keys, eitherWay);
   return pairs.flatMap((pair) => [...lostKeys(...pair, contrast), ...largerBuild(...pair, contrast)]);
 }

@@ -1,4 +1,5 @@
 import type { PlanNode } from '../../../src/base/tree.js';
+import { mapTexts } from '../../model/plan-tree/nodes.js';
 import { inWords, isSecretKey, MASK, redactorOf, secretsIn, type Redact, type Secret } from './secrets.js';
 
 /** The last word of a key that describes a secret and holds none, as in `token_limit` or `credentials.provider`. */
@@ -23,13 +24,8 @@ const withoutLogins: Redact = (text) =>
 const holdsSecret = ({ key }: Secret): boolean => !DESCRIBING.test(inWords(key));
 
 /** Names of tables and indexes are no secret, even where a throwaway password happens to equal one. */
-export function mapTexts(node: PlanNode, change: (text: string, key: string) => string): PlanNode {
-  const attributes = Object.entries(node.attributes).map(([key, value]) => {
-    if (key === 'table' || key === 'index') return [key, value] as const;
-    return [key, typeof value === 'string' ? change(value, key) : value.map((item) => change(item, key))] as const;
-  });
-  const children = node.children.map((child) => mapTexts(child, change));
-  return { ...node, attributes: Object.fromEntries(attributes), children };
+export function maskTexts(plan: PlanNode, change: (text: string, key: string) => string): PlanNode {
+  return mapTexts(plan, (text, key) => (key === 'table' || key === 'index' ? text : change(text, key)));
 }
 
 /**
@@ -54,6 +50,6 @@ export class PlanMask {
   }
 
   tree(plan: PlanNode): PlanNode {
-    return mapTexts(plan, (text, key) => (isSecretKey(key) && this.commonplace.has(text) ? MASK : this.text(text)));
+    return maskTexts(plan, (text, key) => (isSecretKey(key) && this.commonplace.has(text) ? MASK : this.text(text)));
   }
 }

@@ -1,4 +1,4 @@
-import type { Attribute } from '../../../src/base/tree.js';
+import type { Attribute, PlanNode } from '../../../src/base/tree.js';
 import { tokenize, type Token } from '../../../src/sql/scanner.js';
 
 const OPENS = new Set(['(', '[', 'CASE']);
@@ -48,3 +48,9 @@ export function attributesOf(candidates: Readonly<Record<string, Attribute | und
   const present = (entry: [string, Attribute | undefined]): entry is [string, Attribute] => Boolean(entry[1]?.length);
   return Object.fromEntries(Object.entries(candidates).filter(present));
 }
+
+/** An attribute that is changed to nothing goes. */
+export const withAttributes = (node: PlanNode, changes: Readonly<Record<string, Attribute | undefined>>): PlanNode => ({
+  ...node,
+  attributes: attributesOf({ ...node.attributes, ...changes }),
+});

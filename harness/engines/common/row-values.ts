@@ -1,7 +1,7 @@
 // Keeps the values of a user's rows out of plans.
 import type { PlanNode } from '../../../src/base/tree.js';
 import { tokenize, type Token } from '../../../src/sql/scanner.js';
-import { mapTexts } from './plan-mask.js';
+import { maskTexts } from './plan-mask.js';
 import { MASK } from './secrets.js';
 
 /** Attributes that name or count parts of the plan, and hold no expression. */
@@ -34,7 +34,7 @@ function isAmong(known: ReadonlySet<string>, value: string): boolean {
 
 /** The plan with every other literal masked. */
 export function withOnlyLiterals(plan: PlanNode, known: ReadonlySet<string>): PlanNode {
-  return mapTexts(plan, (text, key) => {
+  return maskTexts(plan, (text, key) => {
     const foreign = STRUCTURE.test(key) ? [] : literalTokens(text).filter((token) => !isAmong(known, valueOf(token)));
     return foreign.reduceRight(
       (masked, { start, end }) =>

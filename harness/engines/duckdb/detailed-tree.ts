@@ -3,7 +3,7 @@
 import { at } from '../../../src/base/collections.js';
 import type { PlanNode } from '../../../src/base/tree.js';
 import { textOf, valuesOf } from '../../model/plan-tree/nodes.js';
-import { attributesOf } from '../common/plan-text.js';
+import { withAttributes } from '../common/plan-text.js';
 import { sameLabels } from './column-labels.js';
 import { columnOf, type Scope } from './expression-text.js';
 import { LogicalOperators, typeOf } from './logical-operators.js';
@@ -67,11 +67,6 @@ function carriesOut(physical: PlanNode, logical: Fields): boolean {
 
 const belowProjections = (node: PlanNode): PlanNode =>
   node.operator === 'PROJECTION' ? belowProjections(at(node.children, 0)) : node;
-
-const withAttributes = (node: PlanNode, attributes: PlanNode['attributes']): PlanNode => ({
-  ...node,
-  attributes: attributesOf({ ...node.attributes, ...attributes }),
-});
 
 /** Where columns are taken by position, the tree must show their order. */
 function withColumnsListed(subplan: Subplan): Subplan {

@@ -1,7 +1,7 @@
 import { InputError } from '../../../src/base/errors.js';
 import type { Snippet } from '../../../src/base/source.js';
 import { tokenize } from '../../../src/sql/scanner.js';
-import { PINNED_DATE, PINNED_TIMESTAMP } from '../common/clock.js';
+import { dateAfter, PINNED_TIMESTAMP } from '../common/clock.js';
 import { rewritten } from '../common/rewrite.js';
 import { explainNodes, numberOf, parseExplain, type ExplainNode } from './explain-output.js';
 import { undone } from './read-only.js';
@@ -27,9 +27,7 @@ const DAYS_FROM_NOW: Readonly<Record<string, number>> = { "'today'": 0, "'yester
 function pinnedLiteral(text: string, now: Date): string | undefined {
   if (text === "'now'") return now.toISOString().slice(0, PINNED_TIMESTAMP.length).replace('T', ' ');
   const days = Object.hasOwn(DAYS_FROM_NOW, text) ? DAYS_FROM_NOW[text] : undefined;
-  return days === undefined
-    ? undefined
-    : new Date(now.getTime() + days * 86_400_000).toISOString().slice(0, PINNED_DATE.length);
+  return days === undefined ? undefined : dateAfter(days, now);
 }
 
 /** A literal such as 'today' that is missing from the plan was read as a time, and would move with the clock. */

@@ -1,6 +1,6 @@
 import type { Snippet } from '../../../src/base/source.js';
 import { keywordOf, tokenize, type Token } from '../../../src/sql/scanner.js';
-import { PINNED_DATE, PINNED_TIME, PINNED_TIMESTAMP } from '../common/clock.js';
+import { dateAfter, PINNED_DATE, PINNED_TIME, PINNED_TIMESTAMP } from '../common/clock.js';
 import { rewritten, type Edit } from '../common/rewrite.js';
 
 const DATE = `date '${PINNED_DATE}'`;
@@ -20,9 +20,6 @@ const CALLS: ReadonlyMap<string, string> = new Map([
   ['localtimestamp', `timestamp_ntz '${PINNED_TIMESTAMP}'`],
   ['unix_timestamp', `unix_timestamp(${TIMESTAMP})`],
 ]);
-
-const dateAfter = (days: number): string =>
-  new Date(Date.parse(PINNED_DATE) + days * 86_400_000).toISOString().slice(0, 10);
 
 /** Strings that read the clock when they become a date or a timestamp. The bridge pins those that a cast converts. */
 export const PINNED_WORDS: Readonly<Record<string, string>> = {

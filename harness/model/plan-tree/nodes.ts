@@ -1,5 +1,5 @@
 import { at, memoize } from '../../../src/base/collections.js';
-import type { PlanNode } from '../../../src/base/tree.js';
+import type { Attribute, PlanNode } from '../../../src/base/tree.js';
 
 /** The node and everything below it, parents first. */
 export function nodesOf(root: PlanNode): PlanNode[] {
@@ -30,6 +30,25 @@ export const sameShape = (a: PlanNode, b: PlanNode): boolean =>
   identityOf(a) === identityOf(b) &&
   a.children.length === b.children.length &&
   a.children.every((child, index) => sameShape(child, at(b.children, index)));
+
+/** The same plan with each attribute's text changed, parents first. */
+export function mapTexts(node: PlanNode, change: (text: string, key: string, node: PlanNode) => string): PlanNode {
+  const attributes = Object.entries(node.attributes).map(([key, value]): [string, Attribute] => [
+    key,
+    typeof value === 'string' ? change(value, key, node) : value.map((item) => change(item, key, node)),
+  ]);
+  return {
+    ...node,
+    attributes: Object.fromEntries(attributes),
+    children: node.children.map((child) => mapTexts(child, change)),
+  };
+}
+
+export const withoutEstimates = ({ operator, attributes, children }: PlanNode): PlanNode => ({
+  operator,
+  attributes,
+  children: children.map(withoutEstimates),
+});
 
 /** The roots of the shared subplans, by name. */
 export function definitionsIn(root: PlanNode): Map<string, PlanNode> {

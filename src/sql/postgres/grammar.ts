@@ -2,7 +2,17 @@ import type { Node, RawStmt } from 'libpg-query';
 import type { Snippet } from '../../base/source.js';
 import { SnippetPass } from '../snippet-pass.js';
 
-type Library = typeof import('libpg-query');
+export type PostgresLibrary = typeof import('libpg-query');
+
+export async function loadPostgresLibrary(): Promise<PostgresLibrary> {
+  const library = await import('libpg-query');
+  await library.loadModule();
+  return library;
+}
+
+/** The kinds of statement that have a plan. */
+export const isPlannable = (statement: Node): boolean =>
+  ['SelectStmt', 'InsertStmt', 'UpdateStmt', 'DeleteStmt', 'MergeStmt'].some((kind) => kind in statement);
 
 /** A snippet as PostgreSQL's grammar read it. */
 export class PostgresReading extends SnippetPass {
@@ -45,8 +55,7 @@ export interface RawParse {
 type PostgresGrammar = (snippet: Snippet, prefix?: string) => RawParse;
 
 export async function loadPostgresGrammar(): Promise<PostgresGrammar> {
-  const library = await import('libpg-query');
-  await library.loadModule();
+  const library = await loadPostgresLibrary();
   return (snippet, prefix = '') => {
     const reading = new PostgresReading(snippet, prefix.length);
     return { statements: parse(library, reading, prefix), reading };
@@ -56,7 +65,7 @@ export async function loadPostgresGrammar(): Promise<PostgresGrammar> {
 const NAMED_PARAMETER = /^:[A-Za-z_]\w*/;
 const OUT_OF_STACK = /^(stack depth limit exceeded|memory exhausted)/;
 
-function parse(library: Library, reading: SnippetPass, prefix: string): readonly RawStmt[] {
+function parse(library: PostgresLibrary, reading: SnippetPass, prefix: string): readonly RawStmt[] {
   let { text } = reading.snippet;
   if (text.includes('\0')) throw reading.error('SQL cannot hold a NUL character', text.indexOf('\0'));
   for (;;) {

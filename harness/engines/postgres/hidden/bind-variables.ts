@@ -2,6 +2,12 @@
 import type { ColumnRef, Node, ParamRef, RangeVar, SelectStmt } from 'libpg-query';
 import { InputError } from '../../../../src/base/errors.js';
 import { snippetOf } from '../../../../src/base/source.js';
+import {
+  isPlannable,
+  loadPostgresLibrary,
+  namesIn,
+  type PostgresLibrary,
+} from '../../../../src/sql/postgres/grammar.js';
 import { keywordOf, tokenize, type Token } from '../../../../src/sql/scanner.js';
 import { quoteName } from '../../common/quote.js';
 import { rewritten, type Edit } from '../../common/rewrite.js';
@@ -9,8 +15,6 @@ import type { ExplainNode } from '../explain-output.js';
 import type { PostgresQuery } from '../send-case.js';
 import type { Trigger } from './definitions.js';
 import type { Body, Statement, Variable } from './read-body.js';
-
-type Parser = typeof import('libpg-query');
 
 /** A variable, or a field of one, where a statement names it. */
 interface Use {
@@ -25,8 +29,6 @@ interface Use {
   readonly alias?: string;
 }
 
-const PLANNED = ['SelectStmt', 'InsertStmt', 'UpdateStmt', 'DeleteStmt', 'MergeStmt'];
-
 /** The value of each field of this name, anywhere in a parse tree. */
 function fieldsUnder<Value>(name: string, tree: unknown): Value[] {
   if (typeof tree !== 'object' || tree === null) return [];
@@ -36,23 +38,19 @@ function fieldsUnder<Value>(name: string, tree: unknown): Value[] {
   ]);
 }
 
-const namesOf = ({ fields = [] }: ColumnRef): string[] =>
-  fields.flatMap((field) => ('String' in field ? (field.String.sval ?? '') : []));
-
 class ParsedStatement {
   readonly uses: readonly Use[];
   private readonly tokens: readonly Token[];
   private readonly tree: Node;
 
   constructor(
-    private readonly parser: Parser,
+    private readonly parser: PostgresLibrary,
     private readonly statement: Statement,
     private readonly body: Body,
     private readonly trigger?: Trigger,
   ) {
     const tree = this.parse();
-    if (!tree || !PLANNED.some((kind) => kind in tree))
-      throw new InputError('PostgreSQL cannot explain such a statement');
+    if (!tree || !isPlannable(tree)) throw new InputError('PostgreSQL cannot explain such a statement');
     this.tree = tree;
     this.tokens = tokenize(statement.sql, 'postgres');
     this.uses = [...this.namedUses(), ...this.numberedUses()];
@@ -112,9 +110,9 @@ class ParsedStatement {
     const sortKeys = fieldsUnder<{ node?: Node }>('SortBy', tree).flatMap(({ node }) =>
       node && 'ColumnRef' in node ? node.ColumnRef : [],
     );
-    const outputNames = new Set([...outputs, ...unnamedOutputs.map((column) => namesOf(column).at(-1))]);
+    const outputNames = new Set([...outputs, ...unnamedOutputs.map((column) => namesIn(column.fields).at(-1))]);
     return fieldsUnder<ColumnRef>('ColumnRef', tree).flatMap((column) => {
-      const names = namesOf(column);
+      const names = namesIn(column.fields);
       const [first = '', second = ''] = names;
       const isBare = column.fields?.length === 1;
       // ORDER BY looks among the output columns first.
@@ -192,8 +190,7 @@ export async function explainStatement(
   { body, trigger }: { readonly body: Body; readonly trigger?: Trigger },
   explain: (query: PostgresQuery) => Promise<ExplainNode>,
 ): Promise<ExplainNode> {
-  const parser = await import('libpg-query');
-  await parser.loadModule();
+  const parser = await loadPostgresLibrary();
   const parsed = new ParsedStatement(parser, statement, body, trigger);
   // Where columns come first, a bare name is a variable's only once PostgreSQL has stumbled over it.
   const uses = parsed.uses.filter(({ isBare }) => !isBare || !body.prefersColumns);

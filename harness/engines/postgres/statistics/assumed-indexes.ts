@@ -1,6 +1,7 @@
 import { sum } from '../../../../src/base/collections.js';
 import { selectObjects, USER_SCHEMA, type PostgresSession } from '../session.js';
 import { assumedFigures, VARYING_BYTES, type AssumedColumn } from './assumed-values.js';
+import { indexPages } from './index-pages.js';
 import type { RelationStatistics } from './statistics-file.js';
 
 export interface IndexShape {
@@ -10,10 +11,6 @@ export interface IndexShape {
   readonly isUnique: boolean;
   readonly columns: readonly (AssumedColumn & { readonly isExpression: boolean })[];
 }
-
-/** What a fresh B-tree holds in a page, and what it adds to each key. */
-const PAGE_BYTES = 7300;
-const ENTRY_BYTES = 12;
 
 /** GIN and GiST store another type than their expression's, which their operator class tells. */
 const SHAPES = `
@@ -33,7 +30,7 @@ export const indexShapes = (session: PostgresSession, condition: string): Promis
 /** Of an index on a table of this many rows. An expression is taken to have as many values as a column of its type. */
 export function assumedIndex({ schema, name, isUnique, columns }: IndexShape, rows: number): RelationStatistics {
   const keyBytes = sum(columns.map(({ bytes }) => (bytes > 0 ? bytes : VARYING_BYTES)));
-  const pages = 1 + Math.ceil((rows * (Math.ceil(keyBytes / 8) * 8 + ENTRY_BYTES)) / PAGE_BYTES);
+  const pages = indexPages(rows, keyBytes);
   const isKey = isUnique && columns.length === 1;
   const expressions = columns
     .filter(({ isExpression }) => isExpression)

@@ -1,7 +1,7 @@
 // What the values of an assumed column are like. Where in doubt a condition is selective: an index that the planner
 // uses is one whose loss shows. docs/assume.md lists these rules.
 import { Expression } from '../../../analysis/expression.js';
-import { PINNED_DATE } from '../../common/clock.js';
+import { dateAfter } from '../../common/clock.js';
 
 export interface AssumedColumn {
   readonly name: string;
@@ -50,8 +50,6 @@ const listOf = (values: readonly (string | number)[]): string =>
   `{${values.map((one) => JSON.stringify(String(one)))}}`;
 const boundsOf = (bound: (share: number) => string | number): string =>
   listOf(Array.from({ length: BUCKETS + 1 }, (_, index) => bound(index / BUCKETS)));
-const dayAt = (days: number): string =>
-  new Date(Date.parse(PINNED_DATE) + days * 86_400_000).toISOString().slice(0, PINNED_DATE.length);
 
 /** How the partial indexes test a column: `true`, `false`, `IS NULL` or `IS NOT NULL`. */
 function testsOf({ name, predicates = [] }: AssumedColumn): string[] {
@@ -106,8 +104,8 @@ function spread(column: AssumedColumn, rows: number): Figures {
   const { type, isKey } = column;
   // What has fallen due gets dealt with, so nearly all of such times lie ahead, whatever the clock says.
   if (isTime(column) && AHEAD.test(words(column)))
-    return { histogram_bounds: boundsOf((share) => dayAt(share === 0 ? -DAYS : (10 + share) * DAYS)) };
-  if (isTime(column)) return { histogram_bounds: boundsOf((share) => dayAt((share - 1) * DAYS)) };
+    return { histogram_bounds: boundsOf((share) => dateAfter(share === 0 ? -DAYS : (10 + share) * DAYS)) };
+  if (isTime(column)) return { histogram_bounds: boundsOf((share) => dateAfter((share - 1) * DAYS)) };
   if (isKey && /^int[48]$/.test(type) && rows >= BUCKETS)
     return { histogram_bounds: boundsOf((share) => Math.round(Math.min(rows, 2 ** 31 - 1) * share)) };
   // The planner tries a condition on each bound, and takes one that matches none to be rare.

@@ -3,15 +3,13 @@ import { PLANNER_SETTING } from '../postgres-catalog.js';
 import { selectObjects, shortName, type PostgresSession, type Settings } from '../session.js';
 import { failureOf } from '../setup/script-runner.js';
 import { extendedFigures } from './extended.js';
+import { indexPages } from './index-pages.js';
 import { withStandInValue } from './stand-in-value.js';
 import { allRelations, relationsNamed, type Relation } from './relations.js';
 import { majorOf, type RelationStatistics, type Statistics } from './statistics-file.js';
 import { StatisticsWriter } from './writer.js';
 
 const PAGE_BYTES = 8192;
-/** What a fresh B-tree holds in a page, and what it adds to each key. */
-const INDEX_PAGE_BYTES = 7300;
-const INDEX_ENTRY_BYTES = 12;
 /** A BRIN index has one entry for this many pages of its table. */
 const PAGES_IN_A_RANGE = 128;
 
@@ -50,9 +48,8 @@ function estimatedIndexPages(index: Relation, table: RelationStatistics): number
   const widthOf = (name: string): number =>
     Number(table.columns.find((column) => column.name === name)?.figures.avg_width ?? 8);
   const keyBytes = Object.keys(index.columns).reduce((sum, name) => sum + widthOf(name), 0);
-  const entryBytes = Math.ceil(keyBytes / 8) * 8 + INDEX_ENTRY_BYTES;
   const entries = index.method === 'brin' ? table.pages / PAGES_IN_A_RANGE : Math.max(0, table.reltuples);
-  return 1 + Math.ceil((entries * entryBytes) / INDEX_PAGE_BYTES);
+  return indexPages(entries, keyBytes);
 }
 
 interface KnownSetting {
