@@ -1,10 +1,10 @@
-import { sum, uniqueBy } from '../../src/base/collections.js';
+import { uniqueBy } from '../../src/base/collections.js';
 import type { PlanNode } from '../../src/base/tree.js';
 import { OVERHEAD, REAL_FACTOR } from '../analysis/numbers.js';
 import type { Operator } from '../analysis/operator.js';
 import { PlanAnalysis } from '../analysis/plan-analysis.js';
 import { readPlan } from '../analysis/read-plan.js';
-import { siblingsOf, wastesIn, worstWork, worstWorkOf } from '../analysis/waste.js';
+import { wastesIn, workWithSiblings, worstWork, worstWorkOf } from '../analysis/waste.js';
 import type { Advisor, Index } from '../model/advisor.js';
 import { wishesOf } from './wishes.js';
 
@@ -38,7 +38,7 @@ export async function bestOf(
 ): Promise<Proof | undefined> {
   const before = worstWork(plan);
   const isWasteful = wastesIn(plan).some((waste) => waste.scan === scan);
-  const own = isWasteful ? worstWorkOf(scan, plan) : sum(siblingsOf(scan).map((part) => plan.workOf(part)));
+  const own = isWasteful ? worstWorkOf(scan, plan) : workWithSiblings(scan, plan);
   let best: Proof | undefined;
   for (const index of candidates) {
     const tree = await planWith(index);

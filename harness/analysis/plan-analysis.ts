@@ -25,7 +25,7 @@ export class PlanAnalysis {
     this.sizing = new Sizing(root, tables);
     this.yieldOf = yieldsUnder(this.sizing);
     this.demands = demandsUnder(root, this);
-    this.work = this.workBelow(root) + PRICES.result * this.yieldOf(root).rows;
+    this.work = sum(this.operators.map((operator) => this.workOf(operator))) + PRICES.result * this.yieldOf(root).rows;
   }
 
   demandOn(operator: Operator): Demand {
@@ -42,10 +42,6 @@ export class PlanAnalysis {
     const size = scan.conventions.costs && this.sizing.sizeOf(scan);
     const most = size && this.demandOn(scan).runs * Math.max(size, workOfScan(scan, this.sizing));
     return most !== undefined && most < REAL_FACTOR * OVERHEAD;
-  }
-
-  workBelow(operator: Operator): number {
-    return sum(operator.subtree.map((below) => this.workOf(below)));
   }
 
   /** The rows for which an operator evaluates its expressions, and so its subqueries. */

@@ -1,5 +1,5 @@
 // Scans that read far more of a large table than the plan has use for.
-import { memoize, sum } from '../../src/base/collections.js';
+import { groupBy, memoize, sum } from '../../src/base/collections.js';
 import { joinOf } from './joins.js';
 import { FELT_WORK, FEW_SHARE } from './numbers.js';
 import type { Operator } from './operator.js';
@@ -18,11 +18,12 @@ export interface Waste {
   readonly join?: Operator;
 }
 
+const scansByTable = memoize((append: Operator) => groupBy(append.all('scan'), wholeTableOf));
+
 /** The scans of all the partitions that are read along with this one, or else just itself. */
 export function siblingsOf(scan: Operator): readonly Operator[] {
   const append = scan.has('part-of') ? scan.ancestors.find(({ role }) => role.appends) : undefined;
-  const all = append?.all('scan').filter((other) => wholeTableOf(other) === wholeTableOf(scan));
-  return all?.includes(scan) ? all : [scan];
+  return (append && scan.kind === 'scan' && scansByTable(append).get(wholeTableOf(scan))) || [scan];
 }
 
 /** The keyed join that a scan's rows go to, unchanged, and its other input. */
@@ -37,6 +38,9 @@ export function joinAbove(scan: Operator): { join: Operator; other: Operator } |
   }
   return undefined;
 }
+
+export const workWithSiblings = (scan: Operator, plan: PlanAnalysis): number =>
+  sum(siblingsOf(scan).map((part) => plan.workOf(part)));
 
 /** A scan that is to stop at its first rows reads everything when there are none, as for a key that does not exist. */
 export const worstWorkOf = (scan: Operator, plan: PlanAnalysis): number =>
@@ -72,7 +76,4 @@ export const wastesIn = memoize((plan: PlanAnalysis): readonly Waste[] =>
 
 /** A plan's work when its wasteful scans do not have the luck to stop early. */
 export const worstWork = (plan: PlanAnalysis): number =>
-  plan.work +
-  sum(
-    wastesIn(plan).map(({ scan }) => worstWorkOf(scan, plan) - sum(siblingsOf(scan).map((part) => plan.workOf(part)))),
-  );
+  plan.work + sum(wastesIn(plan).map(({ scan }) => worstWorkOf(scan, plan) - workWithSiblings(scan, plan)));

@@ -145,9 +145,12 @@ const outlineOf = (root: Operator): string =>
   root.subtree.map((one) => [one.name, one.source, one.label('index'), scanOf(one).lookedUp.toSorted()]).join('\n');
 
 /** A new key or partial index can change what is assumed of a column, and then the same plan does no more than it did. */
-const assumesOtherRows = (was: Operator, is: Operator): boolean =>
-  was.isShapedLike(is) &&
-  was.all('scan').some((scan, index) => scan.estimatedRows !== is.all('scan')[index]?.estimatedRows);
+function assumesOtherRows(was: Operator, is: Operator): boolean {
+  const scans = is.all('scan');
+  return (
+    was.isShapedLike(is) && was.all('scan').some((scan, index) => scan.estimatedRows !== scans[index]?.estimatedRows)
+  );
+}
 
 /** Asks how the work changes from one plan to the other. Weaker evidence decides only where the stronger is silent. */
 export function judgeChange(old: Contents, now: Contents, circumstances: Circumstances): Judgement {

@@ -11,11 +11,10 @@ import { siblingsOf } from '../../analysis/waste.js';
 import { READS_TOO_MUCH, rounded } from '../wording.js';
 
 /** Sorting the rows of one key is what applications do, until there are very many. Rows picked by a status are everyone's. */
-function isTooMany(scan: Operator, plan: PlanAnalysis): boolean {
+function isTooMany(scan: Operator, read: number): boolean {
   const { lookup } = scanOf(scan);
-  const examined = sum(siblingsOf(scan).map((part) => plan.sizing.surelyExaminedBy(part)));
   const isOfOneKey = lookup.some((term) => term.isEquality && (term.hasParameter || columnsOfTerm(term, scan).joins));
-  return examined >= (isOfOneKey || lookup.length === 0 ? FELT_WORK : FELT_WORK / 10);
+  return read >= (isOfOneKey || lookup.length === 0 ? FELT_WORK : FELT_WORK / 10);
 }
 
 function inPlaceOfIndex(scan: Operator, plan: PlanAnalysis): Harm[] {
@@ -27,7 +26,7 @@ function inPlaceOfIndex(scan: Operator, plan: PlanAnalysis): Harm[] {
   const read = sum(siblingsOf(scan).map((part) => plan.sizing.surelyExaminedBy(part)));
   if (
     wantedOrder(scan, plan).length === 0 ||
-    !isTooMany(scan, plan) ||
+    !isTooMany(scan, read) ||
     taken > Math.min(FEW_SHARE * read, sorted / REAL_FACTOR)
   )
     return [];
