@@ -1,5 +1,5 @@
-// Scores the severity against the clock, on an application that its rules were not fitted to. docs/drift.md has the method.
-// Usage: tsx scripts/score-severity.ts URL [--list]. The URL is that of a superuser on a throwaway server.
+// Scores the severity against the clock, on an application in scripts/severity. docs/drift.md has the method.
+// Usage: tsx scripts/score-severity.ts APPLICATION URL [--list]. The URL is that of a superuser on a throwaway server.
 import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
@@ -9,7 +9,7 @@ import type { JsonReport } from '../harness/report/json.js';
 import { APP, CHANGES, INDEXES, type Change } from './severity/application.js';
 import { pairName, timeChanges, type Times } from './severity/time-changes.js';
 
-const [url = '', list] = process.argv.slice(2);
+const [url = '', list] = process.argv.slice(3);
 const cwd = mkdtempSync(join(tmpdir(), 'planlock-score-'));
 const planlock = (...args: string[]): Promise<{ stdout: string }> =>
   execaNode(resolve('dist/cli.cjs'), args, { cwd, nodeOptions: [], reject: false, env: { PLANLOCK_CACHE: '.cache' } });

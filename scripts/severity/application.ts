@@ -24,7 +24,7 @@ export interface Change {
   readonly edited?: Readonly<Record<string, string>>;
 }
 
-export const APP = parse(readFileSync(new URL('./rentals.yaml', import.meta.url), 'utf8')) as Application;
+export const APP = parse(readFileSync(process.argv[2] ?? '', 'utf8')) as Application;
 
 export const INDEXES = Object.entries(APP.indexes)
   .map(([name, definition]) => `create index ${name} on ${definition};`)

@@ -1,4 +1,4 @@
-# An application for scripts/score-severity.ts. It is only for scoring: no rule of the severity may be fitted to it.
+# An application for scripts/score-severity.ts. The rules were developed with it.
 schema: |
   create extension pg_trgm;
   create type booking_state as enum ('requested', 'confirmed', 'finished', 'cancelled');

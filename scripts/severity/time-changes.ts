@@ -26,28 +26,29 @@ async function leastTime(server: Client, statement: Statement): Promise<number> 
 }
 
 export async function timeChanges(server: Client): Promise<Times> {
-  await server.query('set jit = off; set max_parallel_workers_per_gather = 0; begin');
-  const baseline = new Map<string, { plan: string; time: number }>();
-  for (const [name, statement] of Object.entries(APP.queries)) {
-    baseline.set(name, { plan: await explained(server, 'costs', statement), time: await leastTime(server, statement) });
-  }
+  await server.query('set jit = off; set max_parallel_workers_per_gather = 0');
+  await server.query('begin');
+  const plans = new Map<string, string>();
+  for (const [name, written] of Object.entries(APP.queries)) plans.set(name, await explained(server, 'costs', written));
+  await server.query('rollback');
   const times: Times = new Map();
   for (const change of CHANGES) {
     await server.query(
-      `savepoint change; ${change.migration ?? ''} ${change.disable ? `set local ${change.disable} = off` : ''}`,
+      `begin; savepoint change; ${change.migration ?? ''} ${change.disable ? `set local ${change.disable} = off` : ''}`,
     );
+    const moved: [name: string, written: Statement, after: number][] = [];
     for (const [name, written] of Object.entries(APP.queries)) {
       const statement = { ...written, sql: change.edited?.[name] ?? written.sql };
-      const { plan, time = 0 } = baseline.get(name) ?? {};
       // The plan of a DELETE does not show its foreign keys.
-      const moved =
-        statement.sql !== written.sql ||
-        statement.sql.startsWith('delete') ||
-        (await explained(server, 'costs', statement)) !== plan;
-      if (moved) times.set(pairName(change, name), [time, await leastTime(server, statement)]);
+      const isOther = statement.sql !== written.sql || statement.sql.startsWith('delete');
+      if (isOther || (await explained(server, 'costs', statement)) !== plans.get(name))
+        moved.push([name, written, await leastTime(server, statement)]);
     }
     await server.query('rollback to change');
+    // Both times are taken side by side, since each write that is rolled back slows the next.
+    for (const [name, written, after] of moved)
+      times.set(pairName(change, name), [await leastTime(server, written), after]);
+    await server.query('rollback');
   }
-  await server.query('rollback');
   return times;
 }
