@@ -127,11 +127,6 @@ export class Operator {
     return statedCost < (this.conventions.costs?.penalty ?? Infinity) ? statedCost : undefined;
   }
 
-  /** Whether its cost holds that of a subquery. */
-  get paysForSubqueries(): boolean {
-    return this.children.some(({ isSubquery, isHidden }) => isSubquery && !isHidden);
-  }
-
   /** The nearest first. */
   get ancestors(): Operator[] {
     return this.parent ? [this.parent, ...this.parent.ancestors] : [];

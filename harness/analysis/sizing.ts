@@ -1,4 +1,6 @@
+import { sum } from '../../src/base/collections.js';
 import type { TableFacts } from '../model/advisor.js';
+import { runsOnceARow } from './flow.js';
 import { LARGE_KEY_SHARE } from './numbers.js';
 import type { Operator } from './operator.js';
 import { isJoinLookup, scanOf } from './scans.js';
@@ -29,6 +31,14 @@ const lookupKey = (scan: Operator): string =>
 /** The rows that a lookup finds, where the plan shows them: a scan's own estimate is of the rows that pass its filter. */
 const rowsShown = (scan: Operator): number | undefined =>
   scan.inputs[0]?.estimatedRows ?? (scanOf(scan).filter.length === 0 ? scan.estimatedRows : undefined);
+
+/** A scan's cost without that of its subqueries. It is 0 where a filter runs one, for rows that the plan does not count. */
+export function ownCostOf(scan: Operator): number {
+  const subqueries = scan.children.filter(({ isSubquery, isHidden }) => isSubquery && !isHidden);
+  if (subqueries.length > 0 && scanOf(scan).filter.some(({ subplans }) => subplans.length > 0)) return 0;
+  const paid = subqueries.map((one) => (one.cost ?? 0) * (runsOnceARow(one) ? (scan.estimatedRows ?? 1) : 1));
+  return Math.max(0, (scan.cost ?? 0) - sum(paid));
+}
 
 /** How much each scan of a plan reads. */
 export class Sizing {
@@ -83,18 +93,16 @@ export class Sizing {
     const [helper] = scan.inputs;
     const { costs } = scan.conventions;
     // Only the cost shows that, and only where it holds nothing else.
-    if (!costs || scanOf(scan).lookup.length === 0 || (!helper && scan.paysForSubqueries)) return 0;
+    if (!costs || scanOf(scan).lookup.length === 0) return 0;
     const fetching = (helper ? costs.indexedRow : costs.randomRow) * this.examinedBy(scan);
-    return Math.max(0, ((helper ?? scan).cost ?? 0) - 2 * costs.descent - fetching) / costs.row;
+    return Math.max(0, ownCostOf(helper ?? scan) - 2 * costs.descent - fetching) / costs.row;
   }
 
   /** Whether the rows that an index finds lie apart, each on a page of its own. */
   isScattered(scan: Operator): boolean {
     const { costs } = scan.conventions;
     return (
-      costs !== undefined &&
-      !scan.paysForSubqueries &&
-      (scan.cost ?? 0) > Math.sqrt(costs.indexedRow * costs.randomRow) * this.examinedBy(scan)
+      costs !== undefined && ownCostOf(scan) > Math.sqrt(costs.indexedRow * costs.randomRow) * this.examinedBy(scan)
     );
   }
 

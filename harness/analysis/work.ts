@@ -5,7 +5,7 @@ import { PRICES } from './numbers.js';
 import type { Operator } from './operator.js';
 import type { PlanAnalysis } from './plan-analysis.js';
 import { scanOf } from './scans.js';
-import type { Sizing } from './sizing.js';
+import { ownCostOf, type Sizing } from './sizing.js';
 
 const sorting = (rows: number, kept = rows): number => rows * Math.log2(Math.max(2, kept)) * PRICES.comparison;
 
@@ -15,7 +15,7 @@ export function workOfScan(scan: Operator, sizing: Sizing, share = 1): number {
   const { costs } = scan.conventions;
   if (scanOf(scan).access === 'full-scan') {
     // The cost knows what the filter's functions take. That of a subquery is counted where it stands.
-    return share * Math.max(examined, costs && !scan.paysForSubqueries ? (scan.cost ?? 0) / costs.row : 0);
+    return share * Math.max(examined, costs ? ownCostOf(scan) / costs.row : 0);
   }
   const perRow = PRICES[scan.role.covers ? 'coveredRow' : sizing.isScattered(scan) ? 'farRow' : 'nearRow'];
   return PRICES.descent + share * (perRow * examined + PRICES.skippedEntry * sizing.skippedBy(scan));

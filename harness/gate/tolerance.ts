@@ -9,7 +9,7 @@ export const failOnOf = ({ config }: Session, task: Task): FailOn | undefined =>
   task.command === 'check' ? (task.failOn ?? config.failOn) : undefined;
 
 /** With no golden at all, nothing was compared: the folder is wrong, or `update` never ran. */
-const hasAnyGolden = memoize((goldens: Session['goldens']) => goldens.list().length > 0);
+const hasAnyGolden = memoize(({ goldens }: Session) => goldens.list().length > 0);
 
 /** Whether a result is reported without failing the gate. */
 export function isTolerated(
@@ -20,7 +20,7 @@ export function isTolerated(
   const { status, drift, findings = [] } = result;
   const failOn = failOnOf(session, task);
   if (failOn === undefined || (failOn === 'harm' && findings.length > 0)) return false;
-  if (status === 'missing') return failOn === 'harm' && hasAnyGolden(session.goldens);
+  if (status === 'missing') return failOn === 'harm' && hasAnyGolden(session);
   if (status !== 'drift' || !drift) return false;
   return isMilderThan(drift, failOn === 'harm' ? 'regressed' : failOn);
 }

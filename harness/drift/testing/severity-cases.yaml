@@ -56,6 +56,18 @@ all of a key's rows are sorted under a LIMIT:
         Index Scan table=t index=t_a_at lookup=[t.a = $1] ~rows=10 ~cost=44
   regressed: a scan no longer stops early
 
+an index is read whole by a scan that also pays for a subquery:
+  sizes: { t: 1000000, u: 1000000 }
+  assumed: true
+  cause: schema
+  before: |
+    Index Scan table=t index=t_a_b lookup=[t.a = $1] ~rows=100 ~cost=2890
+      Index Scan subplan=SubPlan 1 table=u index=u_t lookup=[u.t = t.id] ~rows=1 ~cost=25
+  after: |
+    Index Scan table=t index=t_b_a lookup=[t.a = $1] ~rows=100 ~cost=25700
+      Index Scan subplan=SubPlan 1 table=u index=u_t lookup=[u.t = t.id] ~rows=1 ~cost=25
+  regressed: estimated
+
 a join's lookup becomes a scan:
   before: |
     Nested Loop type=inner

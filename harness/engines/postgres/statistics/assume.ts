@@ -1,7 +1,9 @@
 import { groupBy } from '../../../../src/base/collections.js';
+import { FEW_ROWS } from '../../../analysis/numbers.js';
 import { selectObjects, shortName, USER_SCHEMA, type PostgresSession } from '../session.js';
 import { assumedIndex, indexShapes } from './assumed-indexes.js';
 import { assumedFigures, type AssumedColumn } from './assumed-values.js';
+import { rowsIfSmall } from './small-tables.js';
 import type { RelationStatistics } from './statistics-file.js';
 
 export interface Assumption {
@@ -10,6 +12,7 @@ export interface Assumption {
 }
 
 interface Column extends AssumedColumn {
+  readonly isPrimary: boolean;
   /** The table that it alone refers to. */
   readonly target: readonly [schema: string, name: string] | null;
   readonly cascades: boolean | null;
@@ -37,6 +40,7 @@ const TABLES = `
     array(select pg_get_expr(indpred, indrelid) from pg_index where indrelid = c.oid and indpred is not null and not indisunique) as predicates,
     array(select json_build_object('name', a.attname, 'type', b.typname, 'bytes', b.typlen, 'nullable', not a.attnotnull,
         'isKey', exists (select from pg_index where indrelid = c.oid and indisunique and indnkeyatts = 1 and indkey[0] = a.attnum),
+        'isPrimary', exists (select from pg_constraint where conrelid = c.oid and contype = 'p' and conkey = array[a.attnum]),
         'labels', array(select enumlabel from pg_enum where enumtypid = b.oid order by enumsortorder),
         'target', ${nameOfRelation('k.confrelid')}, 'cascades', k.confdeltype = 'c')
       from pg_attribute a join pg_type t on t.oid = a.atttypid
@@ -52,20 +56,11 @@ const TABLES = `
 const ROWS_IN_A_PAGE = 50;
 const VISIBLE_SHARE = 0.9;
 
-/** How long a chain of foreign keys starts at each table. */
-function depthsIn(tables: ReadonlyMap<string, Table>): (name: string) => number {
-  const known = new Map<string, number>();
-  const depthOf = (name: string): number => {
-    if (!known.has(name)) {
-      // A key that leads back to its own table adds nothing.
-      known.set(name, -1);
-      const targets = tables.get(name)?.columns.flatMap(({ target }) => (target ? shortName(...target) : [])) ?? [];
-      known.set(name, 1 + Math.max(-1, ...targets.map(depthOf)));
-    }
-    return known.get(name) ?? 0;
-  };
-  return depthOf;
-}
+const nameOf = ({ schema, name }: Table): string => shortName(schema, name);
+
+/** The other tables that a table refers to. */
+const targetsOf = (table: Table): string[] =>
+  table.columns.flatMap(({ target }) => (target ? shortName(...target) : [])).filter((name) => name !== nameOf(table));
 
 function statisticsOf(table: Table, rows: number, refersOf: (column: Column) => Column['refers']): RelationStatistics {
   const pages = table.isPartitioned ? 0 : Math.ceil(rows / ROWS_IN_A_PAGE);
@@ -85,7 +80,7 @@ export async function assumedStatistics(
   known: readonly RelationStatistics[],
 ): Promise<RelationStatistics[]> {
   const all = await selectObjects<Table>(session, TABLES);
-  const tables = new Map(all.map((table) => [shortName(table.schema, table.name), table]));
+  const tables = new Map(all.map((table) => [nameOf(table), table]));
   const knownRows = new Map(known.map(({ schema, name, reltuples }) => [shortName(schema, name), reltuples]));
   const namedRows = new Map(Object.entries(named).map(([name, count]) => [name.replace(/^public\./, ''), count]));
   const partitions = groupBy(all, ({ parent }) => parent && shortName(...parent));
@@ -95,7 +90,8 @@ export async function assumedStatistics(
     if (!table || knownRows.has(name)) return undefined;
     if (namedRows.has(name)) return namedRows.get(name);
     if (table.isAnalyzed) return undefined;
-    if (!table.parent) return rows;
+    const guess = targetsOf(table).length === 0 ? rowsIfSmall(table) : undefined;
+    if (!table.parent) return rows && Math.min(rows, guess ?? rows);
     const parent = shortName(...table.parent);
     const whole = rowsOf(parent);
     if (whole === undefined) return rows;
@@ -105,7 +101,9 @@ export async function assumedStatistics(
     const count = knownRows.get(name) ?? assumedRows(name);
     return count !== undefined && count >= 0 ? count : undefined;
   };
-  const depthOf = depthsIn(tables);
+  // A customer does not belong to its plan or its country.
+  const isOwner = (table?: Table): boolean =>
+    !table || targetsOf(table).every((name) => (rowsOf(name) ?? Infinity) <= FEW_ROWS);
   const ofTables = [...tables].flatMap(([name, table]) => {
     const count = assumedRows(name);
     if (count === undefined) return [];
@@ -115,7 +113,7 @@ export async function assumedStatistics(
       // A row has few others of its own table under it.
       return {
         rows: rowsOf(other) ?? count,
-        depth: other === name ? Infinity : depthOf(other),
+        isOwner: other !== name && isOwner(tables.get(other)),
         cascades: cascades === true,
       };
     });

@@ -12,8 +12,8 @@ export interface AssumedColumn {
   readonly nullable?: boolean;
   readonly isKey?: boolean;
   readonly labels?: readonly string[];
-  /** For a foreign key. A depth of 0 is that of a table that refers to no other, such as the customers. */
-  readonly refers?: { readonly rows: number; readonly depth: number; readonly cascades: boolean };
+  /** For a foreign key. An owner is a table that belongs to no other, such as the customers. */
+  readonly refers?: { readonly rows: number; readonly isOwner: boolean; readonly cascades: boolean };
   /** The conditions of the table's partial indexes. */
   readonly predicates?: readonly string[];
 }
@@ -27,24 +27,25 @@ const RARE = 0.05;
 const STATUSES = 10;
 const DAYS = 2000;
 const BUCKETS = 100;
-/** By the depth of the table that a foreign key refers to. */
-const ROWS_FOR_A_KEY = [1000, 100, 10];
+/** Enough to fill several pages of a list, and so few that the planner still looks up the rows that refer to each. */
+const ROWS_FOR_AN_OWNER = 500;
 const LARGEST_KEY_SHARE = 0.1;
 const ELEMENT_SHARE = 0.0002;
 
-const named = (words: string): RegExp => new RegExp(`(?:^|_)(?:${words})$`);
+export const named = (words: string): RegExp => new RegExp(`(?:^|_)(?:${words})$`);
 const STATUS = named('state|status|kind|type|phase|stage|queue');
 const OWNER = named('(?:tenant|org|organi[sz]ation|workspace)_?id');
 const SOFT_DELETE = named('(?:deleted|archived|removed|discarded|revoked|disabled)(?:_at|_on|_time)?');
 const AHEAD = /(?:^|_)(?:expir|due|deadline|until|scheduled|next_|retry_|run_at|timeout)/;
 const TEXT = /^(?:text|varchar|bpchar|citext|uuid|bytea|jsonb|tsvector|_.*)$/;
 
-const words = ({ name }: AssumedColumn): string => name.replace(/(?<=[a-z])(?=[A-Z])/g, '_').toLowerCase();
-const isTime = ({ type }: AssumedColumn): boolean => type === 'date' || type.startsWith('timestamp');
+export const words = ({ name }: { readonly name: string }): string =>
+  name.replace(/(?<=[a-z])(?=[A-Z])/g, '_').toLowerCase();
+export const isTime = ({ type }: AssumedColumn): boolean => type === 'date' || type.startsWith('timestamp');
 const isStatus = (column: AssumedColumn): boolean =>
   /^(?:text|varchar|bpchar|int2|int4)$/.test(column.type) && !column.isKey && STATUS.test(words(column));
-const depthOf = (column: AssumedColumn): number | undefined =>
-  column.isKey ? undefined : (column.refers?.depth ?? (OWNER.test(words(column)) ? 0 : undefined));
+const namesOwner = (column: AssumedColumn): boolean =>
+  !column.isKey && (column.refers?.isOwner ?? OWNER.test(words(column)));
 
 const listOf = (values: readonly (string | number)[]): string =>
   `{${values.map((one) => JSON.stringify(String(one)))}}`;
@@ -69,8 +70,7 @@ function distinctValues(column: AssumedColumn, rows: number): number {
   if (isKey || type.startsWith('timestamp')) return rows;
   if (type === 'date') return DAYS;
   if (isStatus(column) && !refers) return STATUSES;
-  const depth = depthOf(column);
-  const rowsForEach = depth === undefined ? (TEXT.test(type) ? 10 : 100) : (ROWS_FOR_A_KEY[depth] ?? 10);
+  const rowsForEach = namesOwner(column) ? ROWS_FOR_AN_OWNER : refers || TEXT.test(type) ? 10 : 100;
   const most = Math.min(refers?.rows ?? Infinity, type === 'int2' ? 100 : Infinity);
   return Math.min(most, Math.max(rows / rowsForEach, Math.sqrt(rows)));
 }
@@ -97,7 +97,7 @@ function commonValues(column: AssumedColumn, distinct: number, filled: number): 
   if (labels.length > 0 && labels.length * RARE < 1)
     return { most_common_vals: listOf(labels), ...frequencies(...labels.map(() => RARE)) };
   if (isStatus(column) && distinct === STATUSES) return frequencies(1 - RARE * (STATUSES - 1));
-  return depthOf(column) === 0 && distinct > 1 / LARGEST_KEY_SHARE ? frequencies(LARGEST_KEY_SHARE) : {};
+  return namesOwner(column) && distinct > 1 / LARGEST_KEY_SHARE ? frequencies(LARGEST_KEY_SHARE) : {};
 }
 
 function spread(column: AssumedColumn, rows: number): Figures {
@@ -118,11 +118,13 @@ function spread(column: AssumedColumn, rows: number): Figures {
   return { most_common_elems: `{${elements}}`, most_common_elem_freqs: `{${shares}}` };
 }
 
-/** The parts of a thing, which go when it goes, are mostly written along with it. */
+/** The parts of a thing, which go when it goes, are mostly written along with it. A status moves on as its row ages. */
 const followsInsertion = (column: AssumedColumn): boolean =>
   column.type.startsWith('timestamp') ||
+  isStatus(column) ||
+  (column.labels?.length ?? 0) > 0 ||
   (column.isKey === true && /^int\d$/.test(column.type)) ||
-  (column.refers?.cascades === true && column.refers.depth > 0);
+  (column.refers?.cascades === true && !column.refers.isOwner);
 
 /** As pg_stats would hold them for a table of this many rows. */
 export function assumedFigures(column: AssumedColumn, rows: number): Figures {
