@@ -4,17 +4,17 @@ import { relative, resolve } from 'node:path';
 import { parseArgs } from 'node:util';
 import { loadConfig } from '../harness/suite/load-config.js';
 import { compareJoins } from './bench/joins.js';
-import { timeLargeInputs } from './bench/large-inputs.js';
 import { outside, scratchFolder } from './bench/measure.js';
 import { comparePeers } from './bench/peers.js';
 import { timePhases } from './bench/phases.js';
 import { timeScaling } from './bench/scaling.js';
 import { timeShapes } from './bench/shapes.js';
+import { timeWatch } from './bench/watch.js';
 
 const SECTIONS = {
   phases: timePhases,
   peers: comparePeers,
-  large: timeLargeInputs,
+  watch: timeWatch,
   joins: compareJoins,
   scaling: timeScaling,
   shapes: timeShapes,

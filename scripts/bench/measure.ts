@@ -15,6 +15,9 @@ export interface Measurement {
   readonly megabytes: number;
 }
 
+/** The target is the most that the ratio of the two times should be. */
+export type Comparison = readonly [work: string, ours: Measurement, peer: string, theirs: Measurement, target?: number];
+
 /** Node's arguments for a run of the built command. */
 export const planlock = (...args: string[]): string[] => [resolve('dist/cli.cjs'), ...args];
 

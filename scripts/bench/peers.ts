@@ -8,6 +8,7 @@ import { loadCorpus } from '../../harness/suite/load-corpus.js';
 import { readSource } from '../../harness/suite/read-source.js';
 import { at } from '../../src/base/collections.js';
 import { splitStatements } from '../../src/sql/statements.js';
+import { againstRelease } from './against-release.js';
 import {
   describe,
   measure,
@@ -17,7 +18,7 @@ import {
   runNode,
   scratchFolder,
   type BenchOptions,
-  type Measurement,
+  type Comparison,
 } from './measure.js';
 import { withStatistics } from './with-statistics.js';
 
@@ -93,21 +94,21 @@ export async function comparePeers({ config, runs }: BenchOptions): Promise<void
     },
     runs,
   );
-  const row = (work: string, ours: Measurement, peer: string, theirs: Measurement): string[] => [
-    work,
-    describe(ours),
-    peer,
-    describe(theirs),
-    (ours.seconds / theirs.seconds).toFixed(2),
+  const comparisons: Comparison[] = [
+    ['built in, plans only', took.plans, 'DuckDB explains', took.explain, 1],
+    ['built in, with counts', took.counts, 'DuckDB loads and runs', took.run, 1],
+    ['on DuckDB', took.duckdb, 'DuckDB loads and explains', took.load, 1.5],
+    ['on PGlite', took.pglite, 'a bare PGlite', took.barePglite, 1],
+    [small ? 'seven cases on PGlite' : 'one case on PGlite', took.few, 'a bare PGlite', took.barePglite, 0.4],
+    ...(await againstRelease(runs)),
+    ['with statistics, plans only', took.second, 'without', took.plans],
+    ['one case, built in', took.one, 'node -e 0', took.bare],
   ];
   printTable(`Against peers: ${cases.length} cases, of which DuckDB takes ${job.accepted}`, [
-    ['work', 'planlock', 'peer', '', 'ratio'],
-    row(small ? 'seven cases on PGlite' : 'one case on PGlite', took.few, 'a bare PGlite', took.barePglite),
-    row('on PGlite', took.pglite, 'a bare PGlite', took.barePglite),
-    row('on DuckDB', took.duckdb, 'DuckDB loads and explains', took.load),
-    row('built in, plans only', took.plans, 'DuckDB explains', took.explain),
-    row('built in, with counts', took.counts, 'DuckDB loads and runs', took.run),
-    row('with statistics, plans only', took.second, 'without', took.plans),
-    row('one case, built in', took.one, 'node -e 0', took.bare),
+    ['work', 'planlock', 'peer', '', 'ratio', 'target'],
+    ...comparisons.map(([work, ours, peer, theirs, target]) => [
+      ...[work, describe(ours), peer, describe(theirs)],
+      ...[(ours.seconds / theirs.seconds).toFixed(2), target?.toFixed(2) ?? ''],
+    ]),
   ]);
 }
