@@ -1,6 +1,6 @@
 import { sum } from '../../src/base/collections.js';
 import { demandsUnder, WHOLE, type Demand } from './demand.js';
-import { OVERHEAD, PRICES, REAL_FACTOR } from './numbers.js';
+import { FELT_WORK, PRICES } from './numbers.js';
 import type { Operator } from './operator.js';
 import { scanOf } from './scans.js';
 import { Sizing, type TableKnowledge } from './sizing.js';
@@ -41,7 +41,7 @@ export class PlanAnalysis {
   isTiny(scan: Operator): boolean {
     const size = scan.conventions.costs && this.sizing.sizeOf(scan);
     const most = size && this.demandOn(scan).runs * Math.max(size, workOfScan(scan, this.sizing));
-    return most !== undefined && most < REAL_FACTOR * OVERHEAD;
+    return most !== undefined && most < FELT_WORK;
   }
 
   /** The rows for which an operator evaluates its expressions, and so its subqueries. */

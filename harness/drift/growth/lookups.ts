@@ -30,6 +30,15 @@ function isLooseWalk(was: Operator, is: Operator, { light, heavy }: Contrast): b
   return kept >= LOOSE_SHARE[savesWork ? 'equality' : 'range'];
 }
 
+/** Where the table's size is known, the rows that a scan now reads for its largest key must be felt. */
+function isFeltIn(was: Operator, is: Operator, contrast: Contrast): boolean {
+  const { light, heavy } = contrast;
+  const { sizing } = heavy;
+  const forLargestKey = sizing.examinedForLargestKey(is) - sizing.examinedBy(is);
+  const extra = Math.max(heavy.workOf(is) + forLargestKey - light.workOf(was), heavy.work - light.work);
+  return sizing.sizeOf(is) === undefined || isFelt(extra, contrast);
+}
+
 function termLeftLookup(was: Operator, is: Operator, columns: string[], contrast: Contrast): Loss[] {
   const { light, heavy } = contrast;
   const [table, names] = [scanOf(is).name, quoted(columns)];
@@ -42,6 +51,9 @@ function termLeftLookup(was: Operator, is: Operator, columns: string[], contrast
   const [found, examined] = [light.sizing.examinedBy(was), heavy.sizing.examinedForLargestKey(is)];
   const isSlight = examined <= REAL_FACTOR * found || (hasLookup && heavy.demandOn(is).runs * examined <= FEW_ROWS);
   if (heavy.sizing.sizeOf(is) !== undefined && isSlight) return [];
+  // A planner takes a range on a parameter to find a third of the table, and in use it finds far less.
+  const isGuess = scanOf(was).lookup.some((term) => !term.isEquality && term.hasParameter);
+  if (!isGuess && !isFeltIn(was, is, contrast)) return [];
   const verb = columns.length === 1 ? 'is' : 'are';
   return [
     hasLookup
@@ -84,7 +96,7 @@ function lostBound(was: Operator, is: Operator, { light, heavy, edited }: Contra
 
 /** Scans that read more of their table: a term that left an index lookup, a lost index, a lost early end. */
 export function lostLookups(contrast: Contrast): Loss[] {
-  const { light, heavy } = contrast;
+  const { heavy } = contrast;
   return scanPairs(contrast).flatMap(([was, is]) => {
     if (heavy.isTiny(is)) return [];
     // One lookup in exchange for another is for the estimates to judge.
@@ -92,9 +104,6 @@ export function lostLookups(contrast: Contrast): Loss[] {
     const columns = columnsLeftToFilters(was, is, heavy);
     if (columns.length > 0) return termLeftLookup(was, is, columns, contrast);
     const loss = lostBound(was, is, contrast);
-    const { sizing } = heavy;
-    const forLargestKey = sizing.examinedForLargestKey(is) - sizing.examinedBy(is);
-    const extra = Math.max(heavy.workOf(is) + forLargestKey - light.workOf(was), heavy.work - light.work);
-    return loss && (sizing.sizeOf(is) === undefined || isFelt(extra, contrast)) ? [loss] : [];
+    return loss && isFeltIn(was, is, contrast) ? [loss] : [];
   });
 }

@@ -32,6 +32,39 @@ a tiny table is read whole:
   after: Seq Scan table=t filter=[t.a = $1] ~rows=1 ~cost=4.5
   changed: nothing shows
 
+a lookup becomes a walk of a table that takes less than a millisecond:
+  sizes: { t: 4000 }
+  cause: schema
+  before: |
+    Limit count=10 ~rows=10 ~cost=107
+      Sort keys=[t.at] ~rows=60 ~cost=107
+        Index Scan table=t index=t_a lookup=[t.a = 7] ~rows=60 ~cost=105
+  after: |
+    Limit count=10 ~rows=10 ~cost=83
+      Index Scan table=t index=t_at filter=[t.a = 7] ~rows=60 ~cost=500
+  changed: nothing shows
+
+a lost lookup is slight beside the rest of the plan:
+  sizes: { t: 20000, u: 1000000 }
+  cause: schema
+  before: |
+    Nested Loop type=inner ~rows=9000 ~cost=30000
+      Index Scan table=t index=t_a lookup=[t.a = 7] ~rows=30 ~cost=90
+      Index Scan table=u index=u_t lookup=[u.t = t.id] ~rows=300 ~cost=1000
+  after: |
+    Nested Loop type=inner ~rows=9000 ~cost=30400
+      Seq Scan table=t filter=[t.a = 7] ~rows=30 ~cost=450
+      Index Scan table=u index=u_t lookup=[u.t = t.id] ~rows=300 ~cost=1000
+  changed: nothing shows
+
+a range on a parameter leaves its index:
+  sizes: { t: 1000000 }
+  assumed: true
+  cause: schema
+  before: Index Scan table=t index=t_at lookup=[t.at < $1] ~rows=333333 ~cost=19063
+  after: Seq Scan table=t filter=[t.at < $1] ~rows=333333 ~cost=32500
+  regressed: index lookup lost
+
 a lookup becomes a walk under a LIMIT:
   sizes: { t: 1000000 }
   cause: schema
