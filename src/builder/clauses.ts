@@ -7,7 +7,7 @@ import { failAt } from './context.js';
 
 export type Label = Pick<Named, 'name' | 'qualifier'>;
 
-export const tokensOf = (snippet: Snippet): Token[] => tokenize(snippet.text, 'postgres');
+export const tokensOf = (snippet: Snippet): Token[] => [...tokenize(snippet.text, 'postgres')];
 
 function identifier(token: Token | undefined): string | undefined {
   if (token?.kind === 'quoted') return token.text.slice(1, -1).replaceAll('""', '"');

@@ -141,11 +141,16 @@ export class Scanner {
 /** Without an end, it is never closed. */
 type Lexeme = readonly [kind: TokenKind, end: number | undefined];
 
+/** One statement is read by several steps in a row. */
+let last: { readonly text: string; readonly dialect: Dialect; readonly tokens: readonly Token[] } | undefined;
+
 /** Every token but the comments. */
-export function tokenize(text: string, dialect: Dialect): Token[] {
+export function tokenize(text: string, dialect: Dialect): readonly Token[] {
+  if (last?.text === text && last.dialect === dialect) return last.tokens;
   const scanner = new Scanner(text, dialect);
   const tokens: Token[] = [];
   for (let token = scanner.next(); token; token = scanner.next()) if (token.kind !== 'comment') tokens.push(token);
+  last = { text, dialect, tokens };
   return tokens;
 }
 

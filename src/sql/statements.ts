@@ -182,7 +182,7 @@ export function splitStatements(source: Source, dialect: Dialect, wantsQueries =
 
 /** The same for two texts that differ only in layout, comments and the case of unquoted words. */
 export function normalizedSql(text: string, dialect: Dialect): string {
-  const tokens = tokenize(text, dialect);
+  const tokens = [...tokenize(text, dialect)];
   while (tokens.at(-1)?.text === ';') tokens.pop();
   return tokens.map((token) => keywordOf(token) || token.text).join(' ');
 }

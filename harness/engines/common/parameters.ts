@@ -92,26 +92,25 @@ function expanded(
   return list && (isSlice || isList(slot.value)) ? itemsOf(slot).map(item).join(', ') : write(slot);
 }
 
-/** Replaces each parameter, in whatever form it is written, by what `write` gives for each of its values. */
-function withSlots(
-  { sql, shapes }: SqlInput,
-  values: Case['parameters'],
-  dialect: Dialect,
-  write: (slot: Slot) => string,
-): Snippet {
+type Fill = (write: (slot: Slot) => string) => Snippet;
+
+/** Gives what replaces each parameter, in whatever form it is written, by what `write` gives for each of its values. */
+function fillerOf({ sql, shapes }: SqlInput, values: Case['parameters'], dialect: Dialect): Fill {
   const isKnown = (name: string): boolean => Object.hasOwn(values, name) || own(shapes, name) !== undefined;
   const { placeholders, edits } = placeholdersIn(sql.text, dialect, isKnown);
-  const filled = placeholders.map((placeholder) => {
-    const { name, start, end } = placeholder;
-    const slot = { name, value: valueNamed(values, name), span: spanIn(sql, start, end - start) };
-    const text = expanded(slot, placeholder, own(shapes, name), (one) => write(asOneValue(one, sql.text.slice(end))));
-    const gap = (neighbour = ''): string => (/[\w'"]/.test(neighbour) ? ' ' : '');
-    return { start, end, text: gap(sql.text[start - 1]) + text + gap(sql.text[end]) };
-  });
-  return rewritten(
-    sql,
-    [...filled, ...edits].sort((a, b) => a.start - b.start),
-  );
+  const gap = (neighbour = ''): string => (/[\w'"]/.test(neighbour) ? ' ' : '');
+  return (write) => {
+    const filled = placeholders.map((placeholder) => {
+      const { name, start, end } = placeholder;
+      const slot = { name, value: valueNamed(values, name), span: spanIn(sql, start, end - start) };
+      const text = expanded(slot, placeholder, own(shapes, name), (one) => write(asOneValue(one, sql.text.slice(end))));
+      return { start, end, text: gap(sql.text[start - 1]) + text + gap(sql.text[end]) };
+    });
+    return rewritten(
+      sql,
+      [...filled, ...edits].sort((a, b) => a.start - b.start),
+    );
+  };
 }
 
 /** PostgreSQL's text for an array, which takes its type from where it stands. */
@@ -149,9 +148,9 @@ export interface Filled {
 }
 
 /** Numbered parameters come first, so that `$2` is still `$2` in the plan. */
-function openParameters(input: SqlInput, values: Case['parameters'], dialect: Dialect): OpenParameter[] {
+function openParameters(fill: Fill): OpenParameter[] {
   const open = new Map<string, OpenParameter>();
-  withSlots(input, values, dialect, ({ name, value, span }) => {
+  fill(({ name, value, span }) => {
     if (value === undefined && !open.has(name)) open.set(name, { name, span });
     return '';
   });
@@ -166,9 +165,10 @@ export function withParameters(
   dialect: Dialect,
   arraysAsText = false,
 ): Filled {
-  const open = openParameters(input, values, dialect);
+  const fill = fillerOf(input, values, dialect);
+  const open = openParameters(fill);
   const numbers = new Map(open.map(({ name }, index) => [name, index + 1]));
-  const sql = withSlots(input, values, dialect, ({ name, value }) =>
+  const sql = fill(({ name, value }) =>
     value === undefined ? `$${numbers.get(name)}` : literalOf(value, dialect, arraysAsText),
   );
   return { sql, open };
@@ -183,14 +183,15 @@ export function withNumberedParameters(
 ): Filled & { readonly parameters: Readonly<Record<string, ScalarValue>> } {
   const numbers = new Map<string, number>();
   const parameters: Record<string, ScalarValue> = {};
-  const sql = withSlots(input, values, dialect, ({ name, value = null }) => {
+  const fill = fillerOf(input, values, dialect);
+  const sql = fill(({ name, value = null }) => {
     if (!isScalar(value) && !bindsArrays) return literalOf(value, dialect, dialect === 'postgres');
     const number = numbers.get(name) ?? numbers.size + 1;
     numbers.set(name, number);
     parameters[number] = isScalar(value) ? value : arrayText(value);
     return `$${number}`;
   });
-  return { sql, parameters, open: openParameters(input, values, dialect) };
+  return { sql, parameters, open: openParameters(fill) };
 }
 
 /** The values as a driver sends them, with no type: `1042` then also suits a text column. Absent when none is a number. */

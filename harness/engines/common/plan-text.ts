@@ -43,10 +43,16 @@ export class Numbering {
   }
 }
 
-/** Leaves out the attributes that are absent or empty. */
-export function attributesOf(candidates: Readonly<Record<string, Attribute | undefined>>): Record<string, Attribute> {
-  const present = (entry: [string, Attribute | undefined]): entry is [string, Attribute] => Boolean(entry[1]?.length);
-  return Object.fromEntries(Object.entries(candidates).filter(present));
+/** Joins the parts, and leaves out the attributes that are absent or empty. */
+export function attributesOf(...parts: Readonly<Record<string, Attribute | undefined>>[]): Record<string, Attribute> {
+  const present: [string, Attribute][] = [];
+  for (const part of parts) {
+    for (const key in part) {
+      const value = part[key];
+      if (value?.length) present.push([key, value]);
+    }
+  }
+  return Object.fromEntries(present);
 }
 
 /** An attribute that is changed to nothing goes. */

@@ -13,6 +13,7 @@ type Request =
   | { readonly kind: 'listFiles'; readonly logFile: string; readonly logBytes: number; readonly mostBytes: number }
   | { readonly kind: 'resetChance'; readonly seed: number }
   | { readonly kind: 'query'; readonly sql: string; readonly parameters: TextRow }
+  | { readonly kind: 'control'; readonly statements: string }
   | { readonly kind: 'stopClock'; readonly time: number }
   | { readonly kind: 'appendFile'; readonly path: string; readonly text: string }
   | { readonly kind: 'removeFile'; readonly path: string }
@@ -34,10 +35,10 @@ const crashMessage = ({ message }: Error): string =>
     ? 'PGlite ran out of memory, where it keeps all rows. Use less data, or "statistics" or "assume" in its place, or a server with "scratch: true".'
     : `PGlite crashed: ${message}`;
 
-/** An in-memory PostgreSQL on a thread of its own. Requests must not overlap, and `boot` is the first. */
+/** An in-memory PostgreSQL on a thread of its own. Requests are answered in their order, and `boot` is the first. */
 export class EmbeddedPostgres implements OwnPostgres {
   private readonly worker: Worker;
-  private waiting: { resolve(reply: Reply): void; reject(error: Error): void } | undefined;
+  private readonly waiting: { resolve(reply: Reply): void; reject(error: Error): void }[] = [];
   private ended: EngineError | undefined;
 
   /** `extensions` are made available to CREATE EXTENSION, where PGlite has them. */
@@ -45,7 +46,7 @@ export class EmbeddedPostgres implements OwnPostgres {
     // With the default stack, a deep expression overflows it before PostgreSQL's own check can refuse the query.
     const options = { workerData: { extensions }, execArgv: [], resourceLimits: { stackSizeMb: 64 } };
     this.worker = new Worker(new URL('./pglite-worker.mjs', import.meta.url), options);
-    this.worker.on('message', (reply: Reply) => this.waiting?.resolve(reply));
+    this.worker.on('message', (reply: Reply) => this.waiting.shift()?.resolve(reply));
     this.worker.on('error', (error) => this.end(crashMessage(error)));
     this.worker.on('exit', () => this.end('PGlite ended'));
   }
@@ -75,6 +76,10 @@ export class EmbeddedPostgres implements OwnPostgres {
     return this.send({ kind: 'query', sql, parameters });
   }
 
+  control(statements: string): Promise<unknown> {
+    return this.send({ kind: 'control', statements });
+  }
+
   async stopClock(time: Date): Promise<void> {
     await this.send({ kind: 'stopClock', time: time.getTime() });
   }
@@ -101,7 +106,7 @@ export class EmbeddedPostgres implements OwnPostgres {
   private async send(request: Request): Promise<Answer> {
     if (this.ended) throw this.ended;
     const reply = await new Promise<Reply>((resolve, reject) => {
-      this.waiting = { resolve, reject };
+      this.waiting.push({ resolve, reject });
       this.worker.postMessage(request);
     });
     if ('error' in reply) throw new PostgresError(reply.error);
@@ -110,7 +115,7 @@ export class EmbeddedPostgres implements OwnPostgres {
 
   private end(reason: string): void {
     this.ended ??= new EngineError(reason);
-    this.waiting?.reject(this.ended);
+    for (const { reject } of this.waiting.splice(0)) reject(this.ended);
   }
 }
 

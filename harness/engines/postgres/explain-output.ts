@@ -13,7 +13,12 @@ export function parseExplain(json: string): ExplainNode {
   return plans.length === 1 && plans[0] ? plans[0] : { 'Node Type': 'Rules', Plans: plans };
 }
 
-export const explainNodes = (node: ExplainNode): ExplainNode[] => [node, ...(node.Plans ?? []).flatMap(explainNodes)];
+/** Parents first. */
+export function explainNodes(root: ExplainNode, found: ExplainNode[] = []): ExplainNode[] {
+  found.push(root);
+  for (const child of root.Plans ?? []) explainNodes(child, found);
+  return found;
+}
 
 /** The children whose rows flow into a node, as against the plans that its expressions run. */
 export const explainInputs = (node: ExplainNode): ExplainNode[] =>
@@ -30,8 +35,15 @@ export function numberOf(node: ExplainNode, property: string): number {
 }
 
 /** The texts under these properties, whether each holds one or a list. */
-export const textsOf = (node: ExplainNode, ...properties: string[]): string[] =>
-  properties.flatMap((property) => node[property]).filter((value) => typeof value === 'string');
+export function textsOf(node: ExplainNode, ...properties: string[]): string[] {
+  const texts: string[] = [];
+  for (const property of properties) {
+    const value = node[property];
+    if (typeof value === 'string') texts.push(value);
+    else if (Array.isArray(value)) for (const item of value) if (typeof item === 'string') texts.push(item);
+  }
+  return texts;
+}
 
 /** The names that EXPLAIN's text form gives, by node type and strategy. */
 const OPERATORS: Readonly<Record<string, string>> = {

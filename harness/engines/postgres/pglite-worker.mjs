@@ -102,16 +102,23 @@ function stopClock({ time }) {
   return {};
 }
 
-async function query({ sql, parameters }) {
+const { serialize } = protocol;
+
+const control = ({ statements }) => exchange(serialize.query(statements));
+
+const query = ({ sql, parameters }) =>
+  exchange(
+    Buffer.concat([
+      serialize.parse({ text: sql }),
+      serialize.bind({ values: parameters }),
+      serialize.describe({ type: 'P' }),
+      serialize.execute(),
+      serialize.sync(),
+    ]),
+  );
+
+async function exchange(request) {
   statementStart = performance.now();
-  const { serialize } = protocol;
-  const request = Buffer.concat([
-    serialize.parse({ text: sql }),
-    serialize.bind({ values: parameters }),
-    serialize.describe({ type: 'P' }),
-    serialize.execute(),
-    serialize.sync(),
-  ]);
   const replies = await database.execProtocolStream(request, { syncToFs: false, throwOnError: false });
   const reply = (name) => replies.find((candidate) => candidate.name === name);
   const error = reply('error');
@@ -146,5 +153,8 @@ function growRelation({ segments }) {
   return {};
 }
 
-const handlers = { boot, listFiles, resetChance, query, stopClock, appendFile, removeFile, growRelation };
-parentPort.on('message', async (request) => parentPort.postMessage(await handlers[request.kind](request)));
+const handlers = { boot, listFiles, resetChance, control, query, stopClock, appendFile, removeFile, growRelation };
+let turn = Promise.resolve();
+parentPort.on('message', (request) => {
+  turn = turn.then(async () => parentPort.postMessage(await handlers[request.kind](request)));
+});

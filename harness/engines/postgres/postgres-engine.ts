@@ -16,7 +16,7 @@ async function open(config: Config, settings: SettingsOf<'postgres'>): Promise<E
   const base = { ...timeoutSetting(config.limits.timeout), ...target.settings, ...settings.settings };
   const transaction: Transaction = (work, { first, last, runs } = {}) =>
     ((runs && target.rows) || target.database).use((session) =>
-      readOnly(session, { ...first, ...base, ...last }, () => work(session)),
+      readOnly(session, { ...first, ...base, ...last }, () => work(session), target.holdsUsersRows ? 'users' : 'own'),
     );
 
   const { catalog, folded } = await closingOnFailure(target, async () => {

@@ -26,6 +26,12 @@ export type Transaction = <T>(
 /** Only a superuser may set it, so it goes before the config's `role`. */
 const COUNT_CALLS: Settings = { track_functions: 'all' };
 
+/** One choice of rules, and the hidden work that was planned under it. */
+interface Switched {
+  readonly switches: Settings;
+  readonly hidden: HiddenWork;
+}
+
 /** Turns what PostgreSQL makes of a case into what the gate needs. */
 export class PostgresPlanner {
   private readonly ancestors: ReadonlyMap<string, readonly string[]>;
@@ -34,8 +40,7 @@ export class PostgresPlanner {
   private readonly mask: PlanMask;
   private readonly blindSpots: BlindSpots;
   private readonly definitions = new Definitions();
-  /** By the switches that it was planned under. */
-  private readonly hiddenWork = new Map<string, HiddenWork>();
+  private readonly switched = new Map<string, Switched>();
 
   constructor(
     private readonly settings: SettingsOf<'postgres'>,
@@ -57,12 +62,9 @@ export class PostgresPlanner {
 
   async plan(testCase: Case, rules: ReadonlySet<string>): Promise<Planned> {
     const { settings, target, catalog, mask } = this;
-    const switches = Object.fromEntries(catalog.rules.map(({ name }) => [name, rules.has(name)]));
+    const { switches, hidden } = this.switchedTo(rules);
     const server = { version: Number.parseInt(catalog.version), clockRuns: settings.url !== undefined };
     const alwaysGeneric = settings.settings?.plan_cache_mode === 'force_generic_plan';
-    const key = Object.values(switches).join();
-    const hidden = this.hiddenWork.get(key) ?? new HiddenWork(this.definitions);
-    this.hiddenWork.set(key, hidden);
     const planned = await this.transaction(
       (session) => planCase({ session, ...server }, testCase, alwaysGeneric, hidden),
       {
@@ -90,6 +92,16 @@ export class PostgresPlanner {
         evaluate: () => this.evaluate(planned, switches),
       }),
     };
+  }
+
+  private switchedTo(rules: ReadonlySet<string>): Switched {
+    const key = this.catalog.rules.map(({ name }) => Number(rules.has(name))).join('');
+    const switched = this.switched.get(key) ?? {
+      switches: Object.fromEntries(this.catalog.rules.map(({ name }) => [name, rules.has(name)])),
+      hidden: new HiddenWork(this.definitions),
+    };
+    this.switched.set(key, switched);
+    return switched;
   }
 
   private async inputsOf({ text }: PlannedCase, tree: PlanNode): Promise<InputDigests> {

@@ -40,20 +40,29 @@ const asText = (value: unknown): string =>
     ? value
     : JSON.stringify(value, (key, inner: unknown) => (ESTIMATE.test(key) ? undefined : inner));
 
+/** Whether a field says nothing of the plan whatever its value, by name. */
+const noise = new Map<string, boolean>();
+
+function tells(name: string, value: unknown): boolean {
+  if (!noise.has(name)) noise.set(name, REPEATED.includes(name) || ESTIMATE.test(name));
+  return value !== false && !noise.get(name) && !USUAL[name]?.includes(value);
+}
+
 /** A node's fields. It remembers which were read, so that all the others can be kept under their own names. */
 class Fields {
-  private readonly unread: Map<string, unknown>;
+  private readonly unread = new Map<string, unknown>();
 
   constructor(readonly node: ExplainNode) {
-    const tells = ([name, value]: [string, unknown]): boolean =>
-      value !== false && !USUAL[name]?.includes(value) && !REPEATED.includes(name) && !ESTIMATE.test(name);
-    this.unread = new Map(Object.entries(node).filter(tells));
+    for (const name in node) if (tells(name, node[name])) this.unread.set(name, node[name]);
   }
 
   texts(...names: string[]): string[] {
-    const values = names.flatMap((name) => this.unread.get(name) ?? []);
-    this.skip(...names);
-    return values.map(asText);
+    const texts: string[] = [];
+    for (const name of names) {
+      const value = this.unread.get(name) ?? [];
+      if (this.unread.delete(name)) for (const item of Array.isArray(value) ? value : [value]) texts.push(asText(item));
+    }
+    return texts;
   }
 
   text(...names: string[]): string | undefined {
@@ -69,11 +78,14 @@ class Fields {
   }
 
   /** `Repeatable Seed` becomes `repeatable-seed`. A field keeps its capitals where that key is taken. */
-  rest(taken: Attributes): Attributes {
+  rest(taken: readonly Attributes[]): Attributes {
     return Object.fromEntries(
       [...this.unread].map(([name, value]) => {
         const key = name.toLowerCase().replaceAll(' ', '-');
-        return [key in taken ? name : key, Array.isArray(value) ? value.map(asText) : asText(value)];
+        return [
+          taken.some((part) => key in part) ? name : key,
+          Array.isArray(value) ? value.map(asText) : asText(value),
+        ];
       }),
     );
   }
@@ -91,10 +103,13 @@ function sourceAttributes(fields: Fields, ancestorsOf: Ancestors): Attributes {
   const table = tableOf(node);
   if (table !== undefined) fields.skip('Schema');
   if (isWrite(node)) fields.skip('Operation', 'Target Tables');
+  // Whatever has a `table` counts as a scan of it.
+  const scanned = isWrite(node) ? undefined : table;
   const targets = (node['Target Tables'] ?? []) as readonly ExplainNode[];
   return {
-    // Whatever has a `table` counts as a scan of it.
-    ...(isWrite(node) ? { target: table } : { table, 'part-of': table && ancestorsOf(table) }),
+    target: isWrite(node) ? table : undefined,
+    table: scanned,
+    'part-of': scanned && ancestorsOf(scanned),
     partitions: targets.flatMap((target) => tableOf(target) ?? []),
     reads: cte,
     call: fields.text('Function Call', 'Table Function Call'),
@@ -134,7 +149,7 @@ function workAttributes(fields: Fields): Attributes {
     condition: fields.conditions('Hash Cond', 'Merge Cond'),
     'join-filter': fields.conditions('Join Filter'),
     keys: fields.texts('Sort Key', 'Group Key', 'Order By', 'Cache Key'),
-    ...groupingAttributes(fields),
+    ...('Grouping Sets' in fields.node && groupingAttributes(fields)),
     presorted: fields.texts('Presorted Key'),
     window: fields.text('Window'),
     until: fields.conditions('Run Condition'),
@@ -154,17 +169,15 @@ export function postgresTree(
   fields.skip('Output', 'Subplan Name');
   const subplan = textOf(node, 'Subplan Name');
   const cte = subplan?.match(/^CTE (.*)$/s)?.[1];
-  const known = {
-    plan: fields.text('Plan'),
-    defines: cte,
-    subplan: cte === undefined ? subplan : undefined,
-    ...sourceAttributes(fields, ancestorsOf),
-    ...workAttributes(fields),
-  };
+  const known = [
+    { plan: fields.text('Plan'), defines: cte, subplan: cte === undefined ? subplan : undefined },
+    sourceAttributes(fields, ancestorsOf),
+    workAttributes(fields),
+  ];
   const output = outputAttributes(node, parent);
   return {
     operator: operatorOf(node),
-    attributes: attributesOf({ ...known, ...fields.rest({ ...known, ...output }), ...output }),
+    attributes: attributesOf(...known, fields.rest([...known, output]), output),
     ...('Total Cost' in node && {
       estimates: { rows: numberOf(node, 'Plan Rows'), cost: numberOf(node, 'Total Cost') },
     }),

@@ -2,9 +2,10 @@
 import { InputError } from '../../../src/base/errors.js';
 import type { Snippet } from '../../../src/base/source.js';
 import { keywordOf, tokenize } from '../../../src/sql/scanner.js';
+import { EngineError } from '../../model/engine.js';
 import { quoteText } from '../common/quote.js';
 import { rewritten } from '../common/rewrite.js';
-import { undone } from './read-only.js';
+import { SAVEPOINT, UNDO } from './read-only.js';
 import { PostgresError, type PostgresSession, type TextResult } from './session.js';
 
 export interface PostgresQuery {
@@ -31,23 +32,36 @@ interface Parameter {
 
 const prepareAs = (types: readonly string[]): string => `prepare ${PREPARED} (${types.join(', ')}) as `;
 
-/** A prepared statement outlives its transaction, and a pooled connection outlives us. */
-async function whilePrepared<T>(
-  session: PostgresSession,
-  prepare: string,
-  work: (parameters: Parameter[]) => Promise<T>,
-): Promise<T> {
-  let prepared: TextResult | undefined;
-  try {
-    return await undone(session, async () => {
-      prepared = await session.query(prepare);
-      const { rows } = await session.query(PARAMETERS);
-      return work(rows.map(([type, kind]) => ({ type: String(type), isDomain: kind === 'd' })));
-    });
-  } finally {
-    if (prepared) await session.query(`deallocate ${PREPARED}`).catch(() => session.stop());
-  }
+/** What is sent while a case is prepared. */
+interface Use {
+  readonly statement: string;
+  /** The error for it, if PostgreSQL refuses it. A refusal to prepare is thrown as it is. */
+  readonly refused?: (error: PostgresError) => Error;
 }
+
+const DEALLOCATE = `deallocate ${PREPARED}`;
+
+/** Takes one round trip. */
+async function whilePrepared(session: PostgresSession, prepare: string, use: Use): Promise<TextResult> {
+  const [begun, prepared, used, freed] = await Promise.allSettled([
+    session.control(`${SAVEPOINT}; set local plan_cache_mode = force_generic_plan`),
+    session.query(prepare),
+    session.query(use.statement),
+    session.control(DEALLOCATE),
+    session.control(UNDO).catch(() => session.stop()),
+  ]);
+  if (begun.status === 'rejected') throw begun.reason;
+  if (prepared.status === 'rejected') throw prepared.reason;
+  // A prepared statement outlives its transaction, and a pooled connection outlives us.
+  if (freed.status === 'rejected') await session.control(DEALLOCATE).catch(() => session.stop());
+  if (used.status === 'fulfilled') return used.value;
+  throw used.reason instanceof PostgresError && use.refused ? use.refused(used.reason) : used.reason;
+}
+
+const ASK_TYPES: Use = { statement: PARAMETERS };
+
+const parametersIn = ({ rows }: TextResult): Parameter[] =>
+  rows.map(([type, kind]) => ({ type: String(type), isDomain: kind === 'd' }));
 
 /** In `$1 is null or id = $1`, PostgreSQL wants the type at the first use, and only the second tells it. */
 function withoutNullTests(sql: Snippet): Snippet {
@@ -63,7 +77,7 @@ function withoutNullTests(sql: Snippet): Snippet {
 /** A parameter whose type nothing decides has no part in the plan, so text does for it. */
 async function inferTypes(session: PostgresSession, sql: Snippet, types: readonly string[]): Promise<string[]> {
   try {
-    return await whilePrepared(session, prepareAs(types) + sql.text, async (found) => found.map(({ type }) => type));
+    return parametersIn(await whilePrepared(session, prepareAs(types) + sql.text, ASK_TYPES)).map(({ type }) => type);
   } catch (error) {
     if (!(error instanceof PostgresError)) throw error;
     const index = Number(/\$(\d+)/.exec(error.message)?.[1]) - 1;
@@ -78,20 +92,10 @@ function located(error: PostgresError, sql: Snippet, prefix: string): Error {
   return new InputError(`${failure.message.replace(/\.?$/, '.')} ${TYPE_ADVICE}`, failure.span);
 }
 
-/** A domain may refuse NULL, but not one that comes out of an array. */
-function argumentFor({ type, isDomain }: Parameter, value: string | null | undefined): string {
-  if (typeof value === 'string') return quoteText(value);
-  return isDomain ? `(null::${type}[])[1]` : 'null';
-}
-
-async function withPrepared<T>(
-  session: PostgresSession,
-  { sql, values }: PostgresQuery,
-  work: (parameters: readonly Parameter[]) => Promise<T>,
-): Promise<T> {
-  const sendAs = async (types: readonly string[]): Promise<T> => {
+function withPrepared(session: PostgresSession, { sql, values }: PostgresQuery, use: Use): Promise<TextResult> {
+  const sendAs = async (types: readonly string[]): Promise<TextResult> => {
     try {
-      return await whilePrepared(session, prepareAs(types) + sql.text, work);
+      return await whilePrepared(session, prepareAs(types) + sql.text, use);
     } catch (error) {
       if (!(error instanceof PostgresError)) throw error;
       if (!UNTYPED.includes(error.code) || !types.includes('unknown')) throw located(error, sql, prepareAs(types));
@@ -101,26 +105,36 @@ async function withPrepared<T>(
   return sendAs(values.map(() => 'unknown'));
 }
 
-export const parameterTypes = (session: PostgresSession, query: PostgresQuery): Promise<string[]> =>
-  withPrepared(session, query, async (parameters) => parameters.map(({ type }) => type));
+export const parameterTypes = async (session: PostgresSession, query: PostgresQuery): Promise<string[]> =>
+  parametersIn(await withPrepared(session, query, ASK_TYPES)).map(({ type }) => type);
+
+/** A domain may refuse NULL, but not one that comes out of an array. */
+function argumentFor(value: string | null, parameter?: Parameter): string {
+  if (value !== null) return quoteText(value);
+  return parameter?.isDomain ? `(null::${parameter.type}[])[1]` : 'null';
+}
 
 /** Sends the case after `prefix`, such as EXPLAIN. `runs` says whether that executes it. */
-export function sendCase(
+export async function sendCase(
   session: PostgresSession,
   query: PostgresQuery,
   { prefix = '', runs = false }: { readonly prefix?: string; readonly runs?: boolean },
 ): Promise<TextResult> {
-  const isPrepared = query.values.length > 0;
-  const send = (statement: string): Promise<TextResult> =>
-    session.query(prefix + statement).catch((error: unknown) => {
-      throw error instanceof PostgresError
-        ? error.locatedIn(query.sql, isPrepared ? prefix + statement : prefix, runs)
-        : error;
+  const { sql, values } = query;
+  if (values.length === 0) {
+    return session.query(prefix + sql.text).catch((error: unknown) => {
+      throw error instanceof PostgresError ? error.locatedIn(sql, prefix, runs) : error;
     });
-  if (!isPrepared) return send(query.sql.text);
-  return withPrepared(session, query, async (parameters) => {
-    await session.query('set local plan_cache_mode = force_generic_plan');
-    const values = parameters.map((parameter, index) => argumentFor(parameter, query.values[index]));
-    return send(`execute ${PREPARED} (${values.join(', ')})`);
+  }
+  const execute = (parameters: readonly Parameter[] = []): Promise<TextResult> => {
+    const given = values.map((value, index) => argumentFor(value, parameters[index]));
+    const statement = `${prefix}execute ${PREPARED} (${given.join(', ')})`;
+    return withPrepared(session, query, { statement, refused: (error) => error.locatedIn(sql, statement, runs) });
+  };
+  return execute().catch(async (error: unknown) => {
+    const mayBeDomain = !(error instanceof EngineError) && values.includes(null);
+    const parameters = mayBeDomain ? parametersIn(await withPrepared(session, query, ASK_TYPES)) : [];
+    if (!parameters.some(({ isDomain }) => isDomain)) throw error;
+    return execute(parameters);
   });
 }

@@ -85,8 +85,12 @@ class ServerSession implements LoadingSession {
 
   async query(text: string, parameters: TextRow = []): Promise<TextResult> {
     const request = { text, values: [...parameters], rowMode: 'array', types: AS_TEXT, queryMode: 'extended' };
-    const { fields, rows } = await this.answer(this.client.query<(string | null)[]>(request as QueryArrayConfig));
+    const { fields, rows } = await this.answer(this.corked().query<(string | null)[]>(request as QueryArrayConfig));
     return { columns: fields.map(({ name }) => name), rows };
+  }
+
+  control(statements: string): Promise<unknown> {
+    return this.answer(this.corked().query(statements));
   }
 
   async copy(target: string, parts: Iterable<string>): Promise<void> {
@@ -104,6 +108,16 @@ class ServerSession implements LoadingSession {
   stop(): Promise<void> {
     this.alive = false;
     return (this.stopped ??= this.disconnect());
+  }
+
+  /** Statements that are sent together go out in one write. */
+  private corked(): Client {
+    const { stream } = this.client.connection;
+    if (!stream.writableCorked) {
+      stream.cork();
+      queueMicrotask(() => stream.uncork());
+    }
+    return this.client;
   }
 
   private async disconnect(): Promise<void> {
@@ -135,6 +149,7 @@ async function newSession(url: string, database: string | undefined): Promise<Se
         ssl,
         enableChannelBinding,
         fallback_application_name: 'planlock',
+        pipeline: true,
       });
       if (channelBinding === 'require') requireChannelBinding(client);
       return client;
@@ -152,7 +167,8 @@ async function newSession(url: string, database: string | undefined): Promise<Se
 export async function connectLocally(host: string, port: number, options: string): Promise<LoadingSession> {
   const { default: pg } = await importOptional('pg', () => import('pg'));
   const address = { host, port, options, user: 'postgres', database: 'postgres', application_name: 'planlock' };
-  const session = new ServerSession(pg, [new pg.Client({ ...address, ssl: false, sslnegotiation: 'postgres' })], 'any');
+  const client = new pg.Client({ ...address, ssl: false, sslnegotiation: 'postgres', pipeline: true });
+  const session = new ServerSession(pg, [client], 'any');
   await session.connect();
   return session;
 }

@@ -14,8 +14,13 @@ export type Place = 'pglite' | 'cluster' | 'server';
 
 /** A connection to PGlite or a server. */
 export interface PostgresSession extends Stoppable {
-  /** Runs one statement, by the extended protocol, which refuses several. Throws `PostgresError` or `EngineError`. */
+  /**
+   * Runs one statement, by the extended protocol, which refuses several. Throws `PostgresError` or `EngineError`.
+   * Calls may overlap, which saves round trips. They run in their order, also after one that fails.
+   */
   query(sql: string, parameters?: TextRow): Promise<TextResult>;
+  /** Runs statements of planlock's own that give no rows, at less cost than `query`. Never for a user's text. */
+  control(statements: string): Promise<unknown>;
   /** Makes the file of a table or index look this large to the planner. Absent where that cannot be done. */
   growRelation?(path: string, bytes: number): Promise<void>;
   /** The time that `now()` gives, where that stands still while a literal such as 'today' follows the real clock. */

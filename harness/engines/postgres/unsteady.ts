@@ -33,12 +33,13 @@ export function unsteadinessOf(plan: ExplainNode, clockRuns: boolean, isPinned: 
     return call && `it calls ${call})`;
   };
   const sampled = nodes.some((node) => 'Sampling Method' in node && !('Repeatable Seed' in node));
+  const all = expressions(() => true);
+  if (!sampled && !isPinned && ![CLOCK, SEEDED, UNSEEDED].some((pattern) => pattern.test(all))) return {};
   // A condition or key spells out its inputs' expressions, unless they come from a subquery.
   const subqueries = nodes.flatMap((node) => (node['Node Type'] === 'Subquery Scan' ? explainInputs(node) : []));
   const steering = expressions(
     (field, node) => field !== 'Output' || 'Subplan Name' in node || subqueries.includes(node),
   );
-  const all = expressions(() => true);
   const counts = sampled
     ? 'its TABLESAMPLE has no REPEATABLE seed'
     : ((isPinned ? READS_CLOCK : byClock(steering)) ?? byChance(UNSEEDED, steering));

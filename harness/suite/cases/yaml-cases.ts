@@ -11,7 +11,7 @@ import { caseForEachSet, parametersIn } from './parameters.js';
 
 /** The text up to its last token, without a closing semicolon. */
 function oneStatement(sql: Snippet, dialect: Dialect): Snippet {
-  const tokens = tokenize(sql.text, dialect);
+  const tokens = [...tokenize(sql.text, dialect)];
   while (tokens.at(-1)?.text === ';') tokens.pop();
   const last = tokens.at(-1);
   if (!last) throw new InputError('"sql" holds no query', spanIn(sql));

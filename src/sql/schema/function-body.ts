@@ -17,7 +17,7 @@ export function quotedBody(source: Source, token: Token): Snippet {
 
 /** The expression of `RETURN x` or `SELECT x`, alone or between BEGIN and END. */
 export function soleExpression(body: Snippet, dialect: Dialect): Snippet | undefined {
-  const tokens = tokenize(body.text, dialect);
+  const tokens = [...tokenize(body.text, dialect)];
   const dropLast = (keyword: string): unknown => keywordOf(tokens.at(-1)) === keyword && tokens.pop();
   dropLast(';');
   if (keywordOf(tokens[0]) === 'begin' && dropLast('end')) tokens.splice(0, keywordOf(tokens[1]) === 'atomic' ? 2 : 1);

@@ -79,6 +79,10 @@ class ClusterPostgres implements OwnPostgres {
     return queryAtFixedTime(this.connected, sql, parameters);
   }
 
+  control(statements: string): Promise<unknown> {
+    return this.connected.control(statements);
+  }
+
   copy(target: string, parts: Iterable<string>): Promise<void> {
     return this.connected.copy(target, parts);
   }

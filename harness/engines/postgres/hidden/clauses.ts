@@ -92,8 +92,8 @@ const LOCK = /\bfor (update|no key update|share|key share)\b|\b(nowait|skip lock
 
 /** Adds `Assigns`, `Keeps` and `Actions` to each write, and `Lock` to each LockRows. */
 export function withClauses(plan: ExplainNode, sql: string): ExplainNode {
-  let tokens: Token[] | undefined;
-  const read = (): Token[] => (tokens ??= tokenize(sql, 'postgres'));
+  let tokens: readonly Token[] | undefined;
+  const read = (): readonly Token[] => (tokens ??= tokenize(sql, 'postgres'));
   const fieldsOf = (node: ExplainNode): object => {
     if (node['Node Type'] === 'LockRows') {
       const locks = read().map(keywordOf).join(' ').matchAll(LOCK);

@@ -120,7 +120,7 @@ describe('the embedded database', () => {
     ['orders where id = 5', 1],
     ["orders where state = 'paid'", 50_000],
     ['orders where gift', 500_000],
-    ['orders where buyer = 5', 100],
+    ['orders where buyer = 5', 20],
     ["users where country = 'IS'", 226],
     ['orders join users on users.id = buyer', 1_000_000],
     ['events_old', 500_000],
