@@ -7,7 +7,8 @@ import { EngineError } from '../../model/engine.js';
 import { importOptional } from '../common/optional-package.js';
 import type { Stoppable } from '../common/supervised.js';
 import type { NestedText } from '../common/table-rows.js';
-import { DuckdbProcess, LESS_MEMORY } from './duckdb-process.js';
+import { quoteText } from '../common/quote.js';
+import { DuckdbProcess, LESS_MEMORY, type Lane } from './duckdb-process.js';
 import { DUCKDB_PACKAGE, releaseOf, type Release } from './duckdb-version.js';
 
 const INSTANCE_OPTIONS = {
@@ -101,7 +102,10 @@ async function copyInto(folder: string, file: string): Promise<string> {
 export class DuckdbDatabase implements Stoppable {
   /** The declared function that each counter stands for. */
   readonly counters = new Map<string, string>();
+  /** Whether the second connection is set up as the first is, and so gives the same plans. */
+  hasTwin = true;
   private invalidated = false;
+  private disabled: string | undefined;
 
   private constructor(
     private readonly process: DuckdbProcess,
@@ -123,7 +127,7 @@ export class DuckdbDatabase implements Stoppable {
       await process.request('open', { file: path ?? ':memory:', options }).catch((error: unknown) => {
         throw new EngineError(`cannot open the DuckDB database: ${fieldsOf(error).exception_message}`);
       });
-      await database.run('set errors_as_json = true');
+      await database.runOnEach('set errors_as_json = true');
       return database;
     } catch (error) {
       await process.stop();
@@ -145,13 +149,25 @@ export class DuckdbDatabase implements Stoppable {
     return this.request('run', { sql });
   }
 
+  /** For what holds for one connection only. */
+  async runOnEach(sql: string): Promise<void> {
+    await this.run(sql);
+    if (this.hasTwin) await this.request('run', { sql }, 'second');
+  }
+
+  /** It holds for both connections, so neither may be at work. */
+  async disableOptimizers(names: readonly string[]): Promise<void> {
+    if (this.disabled !== names.join()) await this.run(`set disabled_optimizers = ${quoteText(names.join())}`);
+    this.disabled = names.join();
+  }
+
   /** For a statement of our own, whose columns are those of `Row`. */
   select<Row>(sql: string): Promise<Row[]> {
     return this.request('select', { sql });
   }
 
-  query(statement: Guarded): Promise<TextTable> {
-    return this.request('query', statement);
+  query(statement: Guarded, lane: Lane = 'main'): Promise<TextTable> {
+    return this.request('query', statement, this.hasTwin ? lane : 'main');
   }
 
   /** Appends to a temporary table whose columns are all text. */
@@ -178,9 +194,9 @@ export class DuckdbDatabase implements Stoppable {
     return this.process.stop();
   }
 
-  private async request<Result>(kind: string, fields: object): Promise<Result> {
+  private async request<Result>(kind: string, fields: object, lane?: Lane): Promise<Result> {
     try {
-      return await this.process.request<Result>(kind, fields);
+      return await this.process.request<Result>(kind, fields, lane);
     } catch (thrown) {
       if (thrown instanceof EngineError) throw thrown;
       const error = new DuckdbError(fieldsOf(thrown));

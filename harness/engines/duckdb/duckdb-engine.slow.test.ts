@@ -50,6 +50,15 @@ describe.each([
   itKeepsTheContract(suite);
   itSeesEveryEdit({ name: 'duckdb' }, 40);
 
+  it.each([
+    ['create temp view shown as select id from early', 'early'],
+    ['create schema late; create table late.shown as from early; use late', 'late.shown'],
+  ])('gives the whole plan after "%s", which holds for one connection', async (setup, table) => {
+    const schema = `create table early as from range(9) r (id); create table shown (id int); ${setup}`;
+    const own = await openSuite({ engine: 'duckdb' }, { 'schema.sql': schema });
+    expect(await own.text('select id + 1 as x from shown')).toMatch(new RegExp(`id \\+ 1 AS x.*table=${table}`, 's'));
+  });
+
   it('is the version that is installed', () => {
     expect(suite.engine.version.slice(0, 3)).toBe(version);
   });

@@ -1,4 +1,5 @@
 import { dirname } from 'node:path';
+import { setImmediate } from 'node:timers/promises';
 import type { PlanNode } from '../../../src/base/tree.js';
 import type { Engine, Evaluation } from '../../model/engine.js';
 import { nodesOf, valuesOf } from '../../model/plan-tree/nodes.js';
@@ -16,7 +17,7 @@ import { PRUNES_BY_DATA, readCatalog, readSchema, type DuckdbCatalog, type Duckd
 import { duckdbCounts } from './duckdb-counts.js';
 import { DuckdbDatabase } from './duckdb-database.js';
 import { duckdbTree } from './duckdb-tree.js';
-import { explainCase, profileCase, runOnDuckdb, serializeCase, type DuckdbQuery } from './explain-case.js';
+import { bothPlans, explainCase, profileCase, runOnDuckdb, type DuckdbQuery } from './explain-case.js';
 import { physicalTree } from './physical-tree.js';
 import { prepareDatabase } from './prepare-database.js';
 import { parseSerializedPlan } from './serialized-plan.js';
@@ -70,10 +71,10 @@ async function open(config: Config, settings: SettingsOf<'duckdb'>, redact: Reda
     planner: typeof duckdb,
     query: DuckdbQuery,
   ): Promise<Record<'physical' | 'tree', PlanNode>> => {
-    // The long text is parsed here while DuckDB explains.
-    const [logical, physical] = await planner.use((database) =>
-      Promise.all([serializeCase(database, query).then(parseSerializedPlan), explain(database, query)]),
-    );
+    const [serialized, explained] = await planner.use((database) => bothPlans(database, query));
+    // The next case goes to DuckDB first, which plans it while these long texts are read.
+    await setImmediate();
+    const [logical, physical] = [parseSerializedPlan(serialized), physicalTree(explained, catalog.database)];
     const source = async (): Promise<string[]> => sourceTexts(query.sql.text, (await schemaOf()).definitions);
     return { physical, tree: await duckdbTree({ physical, logical, folder: dirname(config.file), source }) };
   };

@@ -7,7 +7,10 @@ import process from 'node:process';
 
 const [scratch] = process.argv.slice(2);
 
-let api, instance, connection;
+let api, instance;
+/** By lane. */
+const connections = {};
+const turns = {};
 let unanswered = 0;
 let broken = false;
 /** By declared function. */
@@ -20,10 +23,10 @@ async function load({ name }) {
 
 async function open({ file, options }) {
   instance = await api.DuckDBInstance.create(file, options);
-  connection = await instance.connect();
+  for (const lane of ['main', 'second']) connections[lane] = await instance.connect();
 }
 
-async function run({ sql }) {
+async function run({ sql }, connection) {
   await connection.run(sql);
 }
 
@@ -43,7 +46,7 @@ async function tableOf(result, mostValues) {
 }
 
 /** Preparing refuses several statements. It also plans twice, so a text with no semicolon goes without. */
-async function runOne(sql, read) {
+async function runOne(connection, sql, read) {
   if (!sql.includes(';')) return read(await connection.run(sql));
   const statement = await connection.prepare(sql);
   try {
@@ -53,18 +56,18 @@ async function runOne(sql, read) {
   }
 }
 
-const select = ({ sql }) => runOne(sql, (result) => result.getRowObjectsJson());
+const select = ({ sql }, connection) => runOne(connection, sql, (result) => result.getRowObjectsJson());
 
-async function query({ before, sql, after, mostValues }) {
+async function query({ before, sql, after, mostValues }, connection) {
   try {
     await connection.run(before);
-    return await runOne(sql, (result) => tableOf(result, mostValues));
+    return await runOne(connection, sql, (result) => tableOf(result, mostValues));
   } finally {
     await connection.run(after).catch(() => (broken = true));
   }
 }
 
-async function append({ table, rows }) {
+async function append({ table, rows }, connection) {
   const appender = await connection.createAppender(table, 'main', 'temp');
   for (const row of rows) {
     for (const text of row) appender.appendVarchar(text);
@@ -74,7 +77,7 @@ async function append({ table, rows }) {
 }
 
 /** Adds a function that returns its argument, and counts that as a call of `counts`. */
-async function addCounter({ name, counts, type, volatile }) {
+async function addCounter({ name, counts, type, volatile }, connection) {
   const [returnType] = (await connection.run(`select cast(null as ${type})`)).columnTypes();
   const mainFunction = (_, input, output) => {
     calls.set(counts, (calls.get(counts) ?? 0) + input.rowCount);
@@ -95,25 +98,24 @@ async function takeCalls() {
 const handlers = { load, open, run, select, query, append, addCounter, takeCalls };
 
 async function answer(request) {
-  const reply = await handlers[request.kind](request).then(
+  const reply = await handlers[request.kind](request, connections[request.lane]).then(
     (result) => ({ result }),
     ({ message, code }) => ({ error: { message, code } }),
   );
   unanswered--;
   // With a callback, a channel that has closed is no error.
-  process.send({ ...reply, broken }, () => undefined);
+  process.send({ ...reply, lane: request.lane, broken }, () => undefined);
 }
 
-let turn = Promise.resolve();
 process.on('message', (request) => {
   unanswered++;
-  turn = turn.then(() => answer(request));
+  turns[request.lane] = Promise.resolve(turns[request.lane]).then(() => answer(request));
 });
 
 // The system closes the channel however planlock ends. An ordinary exit would wait for a statement that still runs.
 process.on('disconnect', () => {
   if (unanswered === 0) {
-    connection?.closeSync();
+    for (const connection of Object.values(connections)) connection.closeSync();
     instance?.closeSync();
   }
   rmSync(scratch, { recursive: true, force: true, maxRetries: 5 });

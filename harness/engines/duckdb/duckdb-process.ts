@@ -6,7 +6,11 @@ import { fileURLToPath } from 'node:url';
 import { EngineError } from '../../model/engine.js';
 import type { Stoppable } from '../common/supervised.js';
 
+/** The instance has two connections, which work at the same time. */
+export type Lane = 'main' | 'second';
+
 interface Reply {
+  readonly lane: Lane;
   readonly result?: unknown;
   readonly error?: { readonly message: string; readonly code?: string };
   /** The connection is in no state for another statement. */
@@ -14,6 +18,7 @@ interface Reply {
 }
 
 interface Waiting {
+  readonly lane: Lane;
   resolve(result: unknown): void;
   reject(error: Error): void;
 }
@@ -26,7 +31,7 @@ function deathOf(code: number | null, signal: NodeJS.Signals | null): string {
   return `DuckDB crashed (${signal ?? `exit code ${code}`})`;
 }
 
-/** The process that runs duckdb-host.mjs. Requests may overlap, and are answered in their order. */
+/** The process that runs duckdb-host.mjs. Requests may overlap, and those of a lane are answered in their order. */
 export class DuckdbProcess implements Stoppable {
   alive = true;
   /** Where DuckDB puts what does not fit in memory. It is removed when the process ends. */
@@ -50,12 +55,12 @@ export class DuckdbProcess implements Stoppable {
   }
 
   /** Rejects with an `EngineError` if the process ends, and else with the error that the request met there. */
-  request<Result>(kind: string, fields: object): Promise<Result> {
+  request<Result>(kind: string, fields: object, lane: Lane = 'main'): Promise<Result> {
     if (!this.alive) return Promise.reject(new EngineError(this.reason ?? 'DuckDB was stopped'));
     this.holdOpen(true);
     // A request that cannot be sent is rejected when the process's end is known.
-    this.child.send({ kind, ...fields }, () => undefined);
-    return new Promise((resolve, reject) => this.waiting.push({ resolve, reject }));
+    this.child.send({ kind, lane, ...fields }, () => undefined);
+    return new Promise((resolve, reject) => this.waiting.push({ lane, resolve, reject }));
   }
 
   stop(): Promise<void> {
@@ -67,8 +72,9 @@ export class DuckdbProcess implements Stoppable {
     return this.ended;
   }
 
-  private receive({ result, error, broken }: Reply): void {
-    const waiting = this.waiting.shift();
+  private receive({ lane, result, error, broken }: Reply): void {
+    const place = this.waiting.findIndex((one) => one.lane === lane);
+    const [waiting] = place < 0 ? [] : this.waiting.splice(place, 1);
     if (broken) this.alive = false;
     if (this.waiting.length === 0 && this.reason === undefined) this.holdOpen(false);
     if (error) waiting?.reject(Object.assign(new Error(error.message), error));

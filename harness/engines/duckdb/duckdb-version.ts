@@ -7,7 +7,7 @@ export interface Release {
   readonly version: string;
   /**
    * `json_serialize_plan` trips over the stale column types that some optimizers leave. These statements switch a
-   * self-check of DuckDB's on and off, which refreshes the types.
+   * self-check of DuckDB's on and off for one connection, which refreshes the types.
    */
   readonly selfCheck: readonly [on: string, off: string];
   /** The settings that must stay open to change: for the self-check, or for DuckDB's own use in a PIVOT. */
@@ -17,7 +17,7 @@ export interface Release {
 }
 
 const RELEASE_2: Omit<Release, 'version'> = {
-  selfCheck: ['set debug_verify_column_bindings = true', 'set debug_verify_column_bindings = false'],
+  selfCheck: ['set session debug_verify_column_bindings = true', 'set session debug_verify_column_bindings = false'],
   openSettings: ['debug_verify_column_bindings'],
   isGenerated: 'is_generated',
 };

@@ -4,6 +4,7 @@ import type { Evaluation } from '../../model/engine.js';
 import { quoteText } from '../common/quote.js';
 import { asPostgresText, typeFromSpelling } from '../common/table-rows.js';
 import { DuckdbError, type DuckdbDatabase, type TextTable } from './duckdb-database.js';
+import type { Lane } from './duckdb-process.js';
 
 /** After it, `random()` and `uuid()` give the same values in every run. */
 export const SEED_RANDOM = 'select setseed(0.5)';
@@ -23,6 +24,7 @@ interface Way {
   readonly prefix: string;
   readonly before: string;
   readonly after?: string;
+  readonly lane?: Lane;
 }
 
 const READ_ONLY = 'begin transaction read only';
@@ -35,13 +37,13 @@ const EXPLAIN_WRITE: Way = { ...EXPLAIN, before: 'begin transaction' };
 const PROFILE: Way = { ...RUN, prefix: 'explain (analyze, format json) ' };
 
 async function send(database: DuckdbDatabase, way: Way, { sql, disabled }: DuckdbQuery): Promise<TextTable> {
+  const { before, prefix, after = '', lane } = way;
   try {
-    return await database.query({
-      before: `set disabled_optimizers = ${quoteText(disabled.join())}; ${way.before}`,
-      sql: way.prefix + sql.text,
-      after: `rollback; ${way.after ?? ''}`,
-      mostValues: MOST_VALUES,
-    });
+    await database.disableOptimizers(disabled);
+    return await database.query(
+      { before, sql: prefix + sql.text, after: `rollback; ${after}`, mostValues: MOST_VALUES },
+      lane,
+    );
   } catch (error) {
     throw error instanceof DuckdbError ? error.locatedIn(sql, way.prefix, way === RUN || way === PROFILE) : error;
   }
@@ -55,11 +57,22 @@ export async function explainCase(database: DuckdbDatabase, query: DuckdbQuery):
 }
 
 /** The optimized logical plan, or DuckDB's reason for not giving it, as JSON. */
-export async function serializeCase(database: DuckdbDatabase, query: DuckdbQuery): Promise<string> {
+async function serializeCase(database: DuckdbDatabase, query: DuckdbQuery): Promise<string> {
   const text = `select json_serialize_plan(${quoteText(query.sql.text)}, optimize := true)`;
   const [on, off] = database.release.selfCheck;
-  const way = { prefix: '', before: `${on}; ${READ_ONLY}`, after: off };
+  const way: Way = { prefix: '', before: `${on}; ${READ_ONLY}`, after: off, lane: 'second' };
   return lastCellOf(await send(database, way, { ...query, sql: { ...query.sql, text } }));
+}
+
+/** Both plans of a case, which two connections make at the same time. */
+export async function bothPlans(
+  database: DuckdbDatabase,
+  query: DuckdbQuery,
+): Promise<[serialized: string, explained: string]> {
+  await database.disableOptimizers(query.disabled);
+  const plans = [serializeCase(database, query), explainCase(database, query)] as const;
+  await Promise.allSettled(plans);
+  return Promise.all(plans);
 }
 
 export async function runOnDuckdb(database: DuckdbDatabase, query: DuckdbQuery): Promise<Evaluation> {

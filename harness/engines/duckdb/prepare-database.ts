@@ -31,9 +31,12 @@ const CLOCK: Readonly<Record<string, string>> = {
 /** With one argument, it counts from today. */
 const AGE = `age(since) as system.main.age(current_date::timestamp, since), (until, since) as system.main.age(until, since)`;
 
+/** Another statement, such as SET or USE, may act on its own connection alone. So does whatever is temporary. */
+const ACTS_ON_DATABASE = /^(?:create|alter|drop|comment|insert|update|delete|copy)\b/i;
+
 async function applySettings(database: DuckdbDatabase, settings: Readonly<Record<string, unknown>>): Promise<void> {
   for (const [name, value] of Object.entries(settings)) {
-    await database.run(`set ${quoteName(name)} = ${quoteText(String(value))}`).catch((error: unknown) => {
+    await database.runOnEach(`set ${quoteName(name)} = ${quoteText(String(value))}`).catch((error: unknown) => {
       throw error instanceof DuckdbError ? new InputError(`the engine's setting ${name}: ${error.message}`) : error;
     });
   }
@@ -59,6 +62,7 @@ async function declare(database: DuckdbDatabase, declared: DeclaredFunction, cou
 }
 
 async function applyStatement(database: DuckdbDatabase, statement: Snippet, counts: boolean): Promise<void> {
+  database.hasTwin &&= ACTS_ON_DATABASE.test(statement.text) && !/\btemp(?:orary)?\b/i.test(statement.text);
   const declared = declaredFunction(statement.text);
   const attach = asReadOnlyAttach(statement.text);
   const applied = declared ? declare(database, declared, counts) : database.run(attach ?? statement.text);
@@ -96,6 +100,6 @@ export async function prepareDatabase(
       throw error instanceof InputError ? withAdvice(error) : error;
     });
   const macros = [...Object.entries(CLOCK).map(([name, value]) => `${quoteName(name)}() as ${value}`), AGE];
-  await database.run(macros.map((macro) => `create temporary macro ${macro}`).join(';'));
+  await database.runOnEach(macros.map((macro) => `create temporary macro ${macro}`).join(';'));
   await lockDown(database, String(access) === 'true');
 }

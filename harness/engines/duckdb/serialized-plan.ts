@@ -12,6 +12,10 @@ const AWKWARD_NUMBER = /"(?:[^"\\]|\\.)*"|(?<![\d.])(-?(?:\d{16,}(?![\d.eE])|nan
 /** DuckDB's mark for an index or size that is not set. */
 export const UNSET = '18446744073709551615';
 
+/** Nearly always the only awkward number, and far quicker to find. Inside a string, a quote follows a backslash. */
+const UNSET_FIELD = new RegExp(String.raw`(\w":)${UNSET}\b`, 'g');
+const MAY_BE_AWKWARD = /[:,[]-?(?:\d{16}|nan|inf)/i;
+
 export const isFields = (json: Json | undefined): json is Fields =>
   typeof json === 'object' && json !== null && !Array.isArray(json);
 
@@ -33,7 +37,10 @@ export function isUnset(json: Json | undefined): boolean {
 
 /** The root operator. Absent when DuckDB could not serialize the plan. */
 export function parseSerializedPlan(text: string): Fields | undefined {
-  const exact = text.replace(AWKWARD_NUMBER, (match, number?: string) => (number ? `"${number}"` : match));
+  const marked = text.replace(UNSET_FIELD, `$1"${UNSET}"`);
+  const exact = MAY_BE_AWKWARD.test(marked)
+    ? marked.replace(AWKWARD_NUMBER, (match, number?: string) => (number ? `"${number}"` : match))
+    : marked;
   const plans = itemsOf(fieldsOf(JSON.parse(exact) as Json).plans);
   return plans.length === 1 ? plans[0] : undefined;
 }
