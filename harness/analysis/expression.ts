@@ -31,7 +31,9 @@ const isWord = (word: string) => (token: Token) => token.kind === 'keyword' && t
 
 /** An item of a plan's attribute, such as a condition or a sort key. It is read once, and only as far as it is asked. */
 export class Expression {
-  private readonly known = new Map<string, unknown>();
+  private known?: Map<string, unknown>;
+  private readTokens?: readonly Token[];
+  private readBare?: string;
 
   constructor(readonly text: string) {}
 
@@ -51,7 +53,7 @@ export class Expression {
 
   /** Without the qualifiers and suffixes that come and go as other parts of the plan change. */
   get bare(): string {
-    return this.once('bare', () => this.renamed(bareName));
+    return (this.readBare ??= this.renamed(bareName));
   }
 
   /** What is left of a condition that was moved through a projection, which renames its columns. */
@@ -194,7 +196,7 @@ export class Expression {
   }
 
   private get tokens(): readonly Token[] {
-    return this.once('tokens', () => tokensOf(this.text));
+    return (this.readTokens ??= tokensOf(this.text));
   }
 
   private tokensOfKind(kind: Token['kind']): Token[] {
@@ -206,13 +208,13 @@ export class Expression {
     const tokens = this.tokens.slice(from, to);
     const { start: offset = 0, depth: level = 0 } = tokens[0] ?? {};
     const part = new Expression(this.text.slice(offset, tokens.at(-1)?.end ?? 0));
-    const shifted = tokens.map((token) => ({
-      ...token,
-      start: token.start - offset,
-      end: token.end - offset,
-      depth: token.depth - level,
+    part.readTokens = tokens.map(({ kind, text, start, end, depth }) => ({
+      kind,
+      text,
+      start: start - offset,
+      end: end - offset,
+      depth: depth - level,
     }));
-    part.known.set('tokens', shifted);
     return part;
   }
 
@@ -223,6 +225,7 @@ export class Expression {
   }
 
   private once<T>(key: string, derive: () => T): T {
+    this.known ??= new Map();
     if (!this.known.has(key)) this.known.set(key, derive());
     return this.known.get(key) as T;
   }

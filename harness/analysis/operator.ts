@@ -30,7 +30,8 @@ export class Operator {
   readonly children: readonly Operator[];
   /** The children whose rows flow into it. */
   readonly inputs: readonly Operator[];
-  private readonly read = new Map<string, readonly Expression[]>();
+  readonly isSubquery: boolean;
+  private below?: readonly Operator[];
 
   constructor(
     private readonly node: PlanNode,
@@ -42,12 +43,18 @@ export class Operator {
     this.name = node.operator;
     this.kind = kindOf(node, conventions);
     this.role = roleOf(node.operator, conventions);
+    this.isSubquery = isSubquery(node);
     this.children = node.children.map((child) => new Operator(child, conventions, this, texts));
     const flowing = this.children.filter((child) => !child.isSubquery);
     // A shared subplan comes before the inputs. Where there would be too few without it, it is also read in place.
     const needed = INPUTS_NEEDED[this.kind] ?? 1;
     const first = flowing.findIndex((child, index) => !child.has('defines') || flowing.length - index <= needed);
     this.inputs = first < 0 ? [] : flowing.slice(first);
+  }
+
+  /** Another plan of the same engine, which shares the texts that were read for this one. */
+  beside(plan: PlanNode): Operator {
+    return new Operator(plan, this.conventions, undefined, this.texts);
   }
 
   /** Equal for two operators that are the same but for their inputs and estimates. */
@@ -90,21 +97,20 @@ export class Operator {
 
   /** The items of these attributes. */
   expressions(...keys: string[]): Expression[] {
-    return keys.flatMap((key) => {
-      const items = this.read.get(key) ?? this.labels(key).map((text) => this.texts.get(text) ?? new Expression(text));
-      for (const item of items) this.texts.set(item.text, item);
-      this.read.set(key, items);
-      return items;
-    });
+    const found: Expression[] = [];
+    for (const key of keys) {
+      for (const text of this.labels(key)) {
+        let item = this.texts.get(text);
+        if (!item) this.texts.set(text, (item = new Expression(text)));
+        found.push(item);
+      }
+    }
+    return found;
   }
 
   /** The table or shared subplan that a leaf reads. */
   get source(): string {
     return this.label('table') || this.label('reads');
-  }
-
-  get isSubquery(): boolean {
-    return isSubquery(this.node);
   }
 
   /** The root of work that the engine's own plan leaves out, such as a foreign key's lookup. */
@@ -133,14 +139,16 @@ export class Operator {
   }
 
   /** It and everything below it, parents first. */
-  get subtree(): Operator[] {
+  get subtree(): readonly Operator[] {
+    if (this.below) return this.below;
     const found: Operator[] = [];
     const pending: Operator[] = [this];
     for (let next = pending.pop(); next; next = pending.pop()) {
       found.push(next);
       for (const child of next.children.toReversed()) pending.push(child);
     }
-    return found;
+    // Kept for each operator, it would take the square of the plan's size.
+    return this.parent ? found : (this.below = found);
   }
 
   /** Those of a kind at or below it. */

@@ -1,4 +1,4 @@
-import { at } from '../../src/base/collections.js';
+import { at, memoize } from '../../src/base/collections.js';
 import type { Source } from '../../src/base/source.js';
 import { isGoldenText, parseGolden } from '../golden/parse-golden.js';
 import type { PlanConventions } from '../model/conventions/conventions.js';
@@ -72,8 +72,11 @@ export function planFileOf(source: Source): PlanFile {
   return { lines, plans };
 }
 
+const startsFromOne = memoize(({ text }: StoredPlan) => isRenumberedFromOne(text));
+
 /** `other` is the plan that it is compared with. A small plan may show no sign of its format, while the other does. */
-export function readPlan({ text, lines, heading }: StoredPlan, other: Pick<StoredPlan, 'text'> = { text }): ReadPlan {
+export function readPlan(plan: StoredPlan, other = plan): ReadPlan {
+  const { text, lines, heading } = plan;
   const { source } = heading.span;
   if (isGoldenText(source.text)) {
     // A golden lies under a folder that is named after its engine.
@@ -85,12 +88,12 @@ export function readPlan({ text, lines, heading }: StoredPlan, other: Pick<Store
   if (coloured) throw unreadable(coloured, "the plan has a terminal's colour codes. Save it without colours");
   if (text.trim() === '') throw unreadable(heading, 'there is no plan here');
   const format = formatOf(text) ?? formatOf(other.text) ?? INDENTED;
-  const reading = format.read(lines, isRenumberedFromOne(text) && isRenumberedFromOne(other.text));
+  const reading = format.read(lines, startsFromOne(plan) && startsFromOne(other));
   const { engine, trees, notation } = reading;
-  const plan = trees.length === 1 ? at(trees, 0) : { operator: 'Plans', attributes: {}, children: trees };
+  const root = trees.length === 1 ? at(trees, 0) : { operator: 'Plans', attributes: {}, children: trees };
   return {
     engine,
-    golden: { plan, provenance: {} },
+    golden: { plan: root, provenance: {} },
     conventions: format.conventions,
     wording: { text: reading.text ?? text, notation },
   };

@@ -2,7 +2,6 @@ import { basename, dirname, resolve } from 'node:path';
 import { InputError } from '../../src/base/errors.js';
 import { LIMITS } from '../../src/base/limits.js';
 import type { Source } from '../../src/base/source.js';
-import { filesAt } from '../impact/git-files.js';
 import { nearestWith } from '../init/repository.js';
 import type { Surroundings } from '../model/surroundings.js';
 import { entryAt, filesUnder, readBytes, tooLarge } from '../suite/files.js';
@@ -48,6 +47,7 @@ async function inGit(
   reading: ReadSettings,
   { cwd, env }: Surroundings,
 ): Promise<Side> {
+  const { filesAt } = await import('../impact/git-files.js');
   const sideOf = (isFolder: boolean, files: Map<string, Buffer>, folder: string): Side => {
     const read = (name: string, bytes: Buffer): StoredFile => {
       const path = `${ref}:${displayPath(resolve(folder, name), cwd)}`;

@@ -62,7 +62,11 @@ function canonical(operator: Operator, labels: Labels, byPosition: boolean): unk
 const resultNames = (root: Operator): string[] =>
   root.expressions('columns').map(({ alias, untyped }) => alias ?? untyped.bare);
 
-const namesIn = ({ subtree }: Operator): string => subtree.map(({ name }) => name).join();
+/** What no relabelling changes, and is quick to compare. */
+const outlineOf = ({ subtree }: Operator): string =>
+  subtree
+    .map((one) => [one.name, one.label('table'), one.labels('columns').length, one.labels('filter').length])
+    .join();
 
 const essenceOf = (root: Operator): string =>
   JSON.stringify([resultNames(root), canonical(root, labelsOf(root), true)]);
@@ -72,4 +76,4 @@ const essenceOf = (root: Operator): string =>
  * equality. The order of conditions does count: one may guard another, and the first is evaluated most.
  */
 export const differOnlyCosmetically = (before: Operator, after: Operator): boolean =>
-  namesIn(before) === namesIn(after) && essenceOf(before) === essenceOf(after);
+  outlineOf(before) === outlineOf(after) && essenceOf(before) === essenceOf(after);

@@ -16,14 +16,16 @@ export function pairUp<T>(
   let removed = before;
   let added = after;
   for (const keyOf of keys) {
-    const waiting = groupBy([...added.entries()].reverse(), ([, item]) => keyOf(item));
+    if (removed.length === 0 || added.length === 0) break;
+    const keyed = added.map((item) => keyOf(item));
+    const waiting = groupBy([...added.keys()].reverse(), (index) => keyed[index]);
     waiting.delete(undefined);
     const taken = new Set<number>();
     removed = removed.filter((item) => {
       const match = waiting.get(keyOf(item))?.pop();
-      if (!match) return true;
-      taken.add(match[0]);
-      pairs.push([item, match[1]]);
+      if (match === undefined) return true;
+      taken.add(match);
+      pairs.push([item, added[match] as T]);
       return false;
     });
     added = added.filter((_, index) => !taken.has(index));

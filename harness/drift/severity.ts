@@ -156,7 +156,8 @@ function assumesOtherRows(was: Operator, is: Operator): boolean {
 export function judgeChange(old: Contents, now: Contents, circumstances: Circumstances): Judgement {
   const { tolerance, edited = false, sizes, isAssumed, upgraded, countsDiffer, isInBoth = () => true } = circumstances;
   const { conventions = likeliestConventions(old.plan, now.plan) } = circumstances;
-  const [was, is] = [readPlan(old.plan, conventions), readPlan(now.plan, conventions)];
+  const was = readPlan(old.plan, conventions);
+  const is = was.beside(now.plan);
   const inPlan = planChanges(was, is, tolerance);
   const inCounts = countChanges(old.counts, now.counts);
   if (inCounts.length === 0 && inPlan.length > 0 && inPlan.every(({ subject }) => subject === 'labels')) {

@@ -25,9 +25,12 @@ const linesOf = (text: string): string[] =>
     .split(/\r*\n|\r/)
     .map((line) => line.trimEnd());
 
+/** Of a conflict's marker and the header after it. */
+const LONGEST_START = 1000;
+
 /** Whether some planlock wrote this file, whatever has happened to it since. */
 export function isGoldenText(text: string): boolean {
-  const [first = '', second = ''] = linesOf(text);
+  const [first = '', second = ''] = linesOf(text.slice(0, LONGEST_START));
   return HEADER.test(CONFLICT_MARKER.test(first) ? second : first);
 }
 

@@ -38,12 +38,12 @@ const mentionsIn: MentionsIn = (text) => {
   const mark = text.indexOf('#');
   if (mark < 0) return [];
   if (ONE_COLUMN.test(text)) return [{ name: text.slice(0, mark), column: text, start: 0, end: text.length }];
-  return Array.from(text.matchAll(MENTION), ({ 0: token, 1: name = '', 2: id, index }) => ({
-    name,
-    column: `${name}#${id}`,
-    start: index,
-    end: index + token.length,
-  }));
+  const mentions: Mention[] = [];
+  for (let found = MENTION.exec(text); found; found = MENTION.exec(text)) {
+    const { 0: token, 1: name = '', 2: id, index } = found;
+    mentions.push({ name, column: `${name}#${id}`, start: index, end: index + token.length });
+  }
+  return mentions;
 };
 
 /** A bare `#2` is a position. */
@@ -93,19 +93,15 @@ interface Labelled {
 /** Adds to the first input's map, which nothing reads again: a copy at every level is most of a deep plan's cost. */
 function seenBelow([first, ...others]: readonly Labelled[]): Map<string, number> {
   const seen = first?.seen ?? new Map<string, number>();
-  for (const input of others) addNew(seen, input.seen.keys());
+  for (const input of others) for (const column of input.seen.keys()) addNew(seen, column);
   return seen;
 }
 
-/** Gives those that were not there yet. */
-function addNew(seen: Map<string, number>, columns: Iterable<string>): string[] {
-  const added: string[] = [];
-  for (const column of columns) {
-    if (seen.has(column)) continue;
-    seen.set(column, seen.size);
-    added.push(column);
-  }
-  return added;
+/** Says whether it was not there yet. */
+function addNew(seen: Map<string, number>, column: string): boolean {
+  if (seen.has(column)) return false;
+  seen.set(column, seen.size);
+  return true;
 }
 
 class Labeller {
@@ -114,17 +110,23 @@ class Labeller {
   label(node: PlanNode): Labelled {
     const children = node.children.map((child) => this.label(child));
     const inputs = children.filter((child) => !isSubquery(child.node));
-    const own = new Set<string>();
-    for (const key of Object.keys(node.attributes)) {
-      for (const text of valuesOf(node, key)) for (const { column } of this.columnsIn(text)) own.add(column);
-    }
     const seen = seenBelow(inputs);
-    const added = addNew(seen, own);
     const given = new Set(outputsOf(inputs));
-    const others = [...own]
-      .filter((column) => !given.has(column))
-      .sort((a, b) => (seen.get(a) ?? 0) - (seen.get(b) ?? 0));
-    const labels = labelsOf([...given, ...others]);
+    const [added, others] = [[] as string[], new Set<string>()];
+    for (const key in node.attributes) {
+      for (const text of valuesOf(node, key)) {
+        for (const { column } of this.columnsIn(text)) {
+          // What an input gives has been seen.
+          if (given.has(column)) continue;
+          others.add(column);
+          if (addNew(seen, column)) added.push(column);
+        }
+      }
+    }
+    const labels = labelsOf(
+      given,
+      [...others].sort((a, b) => (seen.get(a) ?? 0) - (seen.get(b) ?? 0)),
+    );
     const attributes: Record<string, Attribute> = {};
     for (const [key, value] of Object.entries(node.attributes)) {
       if (typeof value === 'string') attributes[key] = this.relabel(value, labels);
@@ -143,8 +145,10 @@ class Labeller {
   }
 
   private outputOf(node: PlanNode, inputs: readonly Labelled[], added: readonly string[]): string[] {
-    if ('columns' in node.attributes)
-      return valuesOf(node, 'columns').flatMap((item) => this.columnsIn(item).at(-1)?.column ?? []);
+    if ('columns' in node.attributes) {
+      const columns = valuesOf(node, 'columns').map((item) => this.columnsIn(item).at(-1)?.column);
+      return columns.filter((column) => column !== undefined);
+    }
     const keepsFirst = node.operator === 'Union' || /semi|anti/i.test(textOf(node, 'type'));
     return outputsOf(keepsFirst ? inputs.slice(0, 1) : inputs).concat(added);
   }
@@ -163,9 +167,9 @@ const outputsOf = (inputs: readonly Labelled[]): string[] =>
   inputs.reduce<string[]>((all, { output }) => all.concat(output), []);
 
 /** The first column of a name goes by that name, and the next by `name#2`. */
-function labelsOf(columns: readonly string[]): Map<string, string> {
+function labelsOf(given: Iterable<string>, others: readonly string[]): Map<string, string> {
   const [copies, labels] = [new Map<string, number>(), new Map<string, string>()];
-  for (const column of columns) {
+  for (const column of [...given, ...others]) {
     const name = column.slice(0, column.indexOf('#'));
     const copy = (copies.get(name) ?? 0) + 1;
     copies.set(name, copy);
@@ -187,9 +191,9 @@ export function withoutColumnIds(root: PlanNode, ids: 'all' | 'used' | 'named'):
 /** Spark's own suite renumbers every `#n` from 1 before it stores a plan, those in literals too. */
 export function isRenumberedFromOne(text: string): boolean {
   let highest = 0;
-  for (const [, digits] of text.matchAll(/#(\d+)/g)) {
-    if (Number(digits) > highest + 1) return false;
-    highest = Math.max(highest, Number(digits));
+  for (const id of text.match(/(?<=#)\d+/g) ?? []) {
+    if (Number(id) > highest + 1) return false;
+    highest = Math.max(highest, Number(id));
   }
   return highest > 0;
 }

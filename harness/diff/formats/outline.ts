@@ -53,11 +53,18 @@ export function outlineOf(lines: readonly Line[], margin: RegExp): Outline[] {
 
 const LANDMARKS = /(?<!\w)'[^']*'(?!\w)|"[^"]*"|[()[\]{}]|, ?/g;
 
+/** Far quicker than `matchAll`, which copies its pattern for each text. */
+function landmarkIn(text: string, from = LANDMARKS.lastIndex): RegExpExecArray | null {
+  LANDMARKS.lastIndex = from;
+  return LANDMARKS.exec(text);
+}
+
 /** Splits at the commas that no bracket or quote encloses. Whatever does not pair up stays in one piece. */
 export function splitList(text: string): string[] {
   const items: string[] = [];
   let [depth, start] = [0, 0];
-  for (const { 0: mark, index } of text.matchAll(LANDMARKS)) {
+  for (let found = landmarkIn(text, 0); found; found = landmarkIn(text)) {
+    const { 0: mark, index } = found;
     if ('([{'.includes(mark)) depth++;
     else if (')]}'.includes(mark)) depth--;
     else if (depth === 0 && mark.startsWith(',')) {
@@ -72,7 +79,8 @@ export function splitList(text: string): string[] {
 export function inside(text: string, brackets = '[({'): string | undefined {
   if (text === '' || !brackets.includes(text.charAt(0))) return undefined;
   let depth = 0;
-  for (const { 0: mark, index } of text.matchAll(LANDMARKS)) {
+  for (let found = landmarkIn(text, 0); found; found = landmarkIn(text)) {
+    const { 0: mark, index } = found;
     if ('([{'.includes(mark)) depth++;
     else if (')]}'.includes(mark) && --depth === 0)
       return index === text.length - 1 ? text.slice(1, -1).trim() : undefined;

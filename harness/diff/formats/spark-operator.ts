@@ -34,7 +34,7 @@ const SCAN = /^(?:BatchScan|(?!\w*Table)\w*Scan \w+|Relation(?:V2)?|HiveTableRel
 /** The number of an exchange or of a subquery's plan, which only ties a reuse to its source. */
 const PLAN_ID = /,? ?\[(?:id=#|plan_id=)(\d+)\]/g;
 
-export const planIdIn = (text: string): string | undefined => [...text.matchAll(PLAN_ID)].at(-1)?.[1];
+export const planIdIn = (text: string): string | undefined => text.match(PLAN_ID)?.at(-1)?.replace(/\D/g, '');
 
 function add(fields: Fields, key: string, items: readonly string[]): void {
   fields[key] = ([] as string[]).concat(fields[key] ?? [], items);
@@ -117,6 +117,7 @@ export function readOperator(line: string): { operator: string; fields: Fields }
 
 /** Pairs a join's keys into conditions, as the bridge does. */
 export function withKeysAsConditions(fields: Fields): Fields {
+  if (!('left-keys' in fields)) return fields;
   const { 'left-keys': left = [], 'right-keys': right = [], condition = [], ...others } = fields;
   if (typeof left === 'string' || left.length === 0 || left.length !== right.length) return fields;
   return { ...others, condition: [left.map((key, index) => `${key} = ${right[index]}`), condition].flat() };

@@ -137,7 +137,11 @@ class PlanReader {
   }
 }
 
-const draftsIn = (draft: Draft): Draft[] => [draft, ...draft.children.flatMap(draftsIn)];
+function draftsIn(draft: Draft, found: Draft[] = []): Draft[] {
+  found.push(draft);
+  for (const child of draft.children) draftsIn(child, found);
+  return found;
+}
 
 /** Names what is reused after the table that it starts from, so that one more reuse renames no other. */
 function linkReuses(drafts: readonly Draft[]): void {
@@ -166,7 +170,7 @@ function treeOf(draft: Draft, codegenOf: (draft: Draft) => string | undefined): 
       return { ...child, attributes: { ...child.attributes, then: [...then, ...unknown] } };
     });
   }
-  const attributes = attributesOf({ ...withKeysAsConditions(draft.fields), codegen: codegenOf(draft) });
+  const attributes = attributesOf(withKeysAsConditions(draft.fields), { codegen: codegenOf(draft) });
   return [{ operator: draft.operator, attributes, children }];
 }
 

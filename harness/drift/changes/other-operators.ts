@@ -32,6 +32,8 @@ function describeItems(
   after: readonly Expression[],
   { spell }: Lens,
 ): string | undefined {
+  if (before.length === after.length && before.every(({ text }, index) => text === after[index]?.text))
+    return undefined;
   const listed = (items: readonly Expression[]): string =>
     someOf(items.map(({ untyped }) => shorten(spell(untyped), 40)));
   const { added, removed } = pairUp(before, after, spell);
@@ -104,7 +106,9 @@ function changesThrough(lens: Lens, before: Operator, after: Operator): Change[]
   );
   return [
     ...countChanges(was.filter(lens.showsOperator), is.filter(lens.showsOperator)),
-    ...pairs.flatMap((pair) => attributeChanges(...pair, lens, pair[0] === before || pair[1] === after)),
+    ...pairs
+      .filter(([one, other]) => one.identity !== other.identity)
+      .flatMap((pair) => attributeChanges(...pair, lens, pair[0] === before || pair[1] === after)),
     ...resultChanges(before, after, lens),
   ];
 }

@@ -12,12 +12,17 @@ export function nodesOf(root: PlanNode): PlanNode[] {
   return nodes;
 }
 
+const NONE: readonly string[] = [];
+
 export function valuesOf(node: PlanNode, key: string): readonly string[] {
-  const value = node.attributes[key] ?? [];
+  const value = node.attributes[key] ?? NONE;
   return typeof value === 'string' ? [value] : value;
 }
 
-export const textOf = (node: PlanNode, key: string): string => valuesOf(node, key).join(', ');
+export function textOf(node: PlanNode, key: string): string {
+  const value = node.attributes[key] ?? '';
+  return typeof value === 'string' ? value : value.join(', ');
+}
 
 /** The table or shared subplan that a leaf reads. */
 export const sourceOf = (node: PlanNode): string => textOf(node, 'table') || textOf(node, 'reads');
