@@ -27,7 +27,9 @@ interface Judged {
 
 async function judgeVariants(session: Session, testCase: Case, noEval: boolean): Promise<Judged[]> {
   if (testCase.policies) checkPolicyTables(testCase.policies, session.engine, () => testCase.span);
-  const attempts = await attemptCase(session, testCase, (planned) => !noEval && planned.counted);
+  // The rows serve only to compare the variants.
+  const onlyCounts = session.variants.length === 1;
+  const attempts = await attemptCase(session, testCase, (planned) => !noEval && planned.counted, { onlyCounts });
   const disagreement = disagreementIn(attempts);
   const judged: Judged[] = [];
   for (const attempt of attempts) {

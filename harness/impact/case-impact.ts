@@ -22,7 +22,7 @@ export const budgetBeside = ({ counts }: Measured): number | undefined =>
 export async function measure(planned: Planned, noEval: boolean, workLimit?: number): Promise<Measured> {
   if (noEval || !planned.counted) return { planned };
   try {
-    return { planned, counts: (await planned.evaluate?.({ workLimit }))?.counts };
+    return { planned, counts: (await planned.evaluate?.({ workLimit, onlyCounts: true }))?.counts };
   } catch (failure) {
     if (failure instanceof LimitError || failure instanceof EvaluationError) return { planned, failure };
     throw failure;

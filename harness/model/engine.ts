@@ -85,8 +85,8 @@ export interface Planned {
   trace?(): Trace;
   /** In place of `trace`, for an engine that must be asked again. Its snapshots cannot be run. Call it through `traceOf`. */
   loadTrace?(): Promise<Trace>;
-  /** Runs the plan. Absent when it has no data to run on. An engine may honour a lower limit on work than the config's. */
-  evaluate?(options?: { readonly workLimit?: number }): Promise<Evaluation>;
+  /** Runs the plan. Absent when it has no data to run on. */
+  evaluate?(options?: RunOptions): Promise<Evaluation>;
   /** Why there is no `evaluate` whatever the data, as for a write. `run` and `verify` skip such a case. */
   readonly whyNotRun?: string;
   /** Its estimates move by themselves, as with a server's clock, so they are stored and not compared. */
@@ -173,6 +173,14 @@ export interface Contents {
 
 /** Values as PostgreSQL prints them. */
 export type TextRow = readonly (string | null)[];
+
+/** An engine may honour each. */
+export interface RunOptions {
+  /** A lower limit than the config's. */
+  readonly workLimit?: number;
+  /** Where the rows and the counts take a run each, it leaves out the rows. */
+  readonly onlyCounts?: boolean;
+}
 
 export interface Evaluation {
   readonly columns: readonly string[];

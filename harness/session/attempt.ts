@@ -1,7 +1,7 @@
 import { EvaluationError, InputError, LimitError } from '../../src/base/errors.js';
 import type { Case } from '../model/case.js';
 import { compareRows, describeDifference } from '../model/compare-rows.js';
-import { InvalidPlanError, type Evaluation, type Planned } from '../model/engine.js';
+import { InvalidPlanError, type Evaluation, type Planned, type RunOptions } from '../model/engine.js';
 import type { CaseResult } from '../model/report.js';
 import type { Planner } from './session.js';
 import type { Variant } from './variants.js';
@@ -25,12 +25,13 @@ async function attemptVariant(
   testCase: Case,
   variant: Variant,
   evaluates: Evaluates,
+  options: RunOptions,
 ): Promise<Attempt> {
   const rules = planner.rulesFor(testCase, variant);
   let planned: Planned | undefined;
   try {
     planned = await planner.engine.plan(testCase, rules);
-    const evaluation = evaluates(planned) ? await planned.evaluate?.() : undefined;
+    const evaluation = evaluates(planned) ? await planned.evaluate?.(options) : undefined;
     return { variant: variant.name, rules, planned, evaluation };
   } catch (error) {
     return { variant: variant.name, rules, planned, error: error ?? new Error('the engine failed without a reason') };
@@ -38,9 +39,15 @@ async function attemptVariant(
 }
 
 /** Plans the case in each selected variant. It throws only when the case's own rule switches are wrong. */
-export async function attemptCase(planner: Planner, testCase: Case, evaluates: Evaluates): Promise<Attempt[]> {
+export async function attemptCase(
+  planner: Planner,
+  testCase: Case,
+  evaluates: Evaluates,
+  options: RunOptions = {},
+): Promise<Attempt[]> {
   const attempts: Attempt[] = [];
-  for (const variant of planner.variants) attempts.push(await attemptVariant(planner, testCase, variant, evaluates));
+  for (const variant of planner.variants)
+    attempts.push(await attemptVariant(planner, testCase, variant, evaluates, options));
   return attempts;
 }
 

@@ -1,4 +1,4 @@
-// One pass over a suite with every rule on, timed from the inside. It takes the config as JSON.
+// One pass over a suite with every rule on, timed from the inside. It takes the config's path.
 import { openBuiltin } from '../../harness/engines/builtin/builtin-engine.js';
 import { queryOf } from '../../harness/engines/builtin/case-query.js';
 import { evaluationOf } from '../../harness/engines/builtin/evaluation.js';
@@ -6,6 +6,7 @@ import { tablesRead } from '../../harness/engines/builtin/schema-digest.js';
 import { printTree } from '../../harness/golden/tree-text.js';
 import type { Config } from '../../harness/suite/config.js';
 import { openData } from '../../harness/suite/data/data-folder.js';
+import { loadConfig } from '../../harness/suite/load-config.js';
 import { loadCorpus } from '../../harness/suite/load-corpus.js';
 import type { TableData } from '../../src/evaluate/table-data.js';
 import { explainQuery } from '../../src/explain/explain-query.js';
@@ -71,4 +72,4 @@ async function timePhases(config: Config): Promise<void> {
   printTable('By rule', rowsOf([...rules.totals].sort(([, a], [, b]) => b - a)));
 }
 
-await timePhases(JSON.parse(process.argv[2] ?? '') as Config);
+await timePhases(await loadConfig(process.argv[2], { cwd: process.cwd(), env: process.env }));

@@ -12,7 +12,7 @@ export async function timePhases({ config }: BenchOptions): Promise<void> {
     external: (id) => !id.startsWith('.') && !isAbsolute(id),
     output: { dir, entryFileNames: '[name].mjs', chunkFileNames: '[name].mjs', cleanDir: true },
   });
-  await execaNode(resolve(dir, 'phases.mjs'), [JSON.stringify(config)], {
+  await execaNode(resolve(dir, 'phases.mjs'), [config.file], {
     nodeOptions: [],
     stdio: 'inherit',
     ipc: false,

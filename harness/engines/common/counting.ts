@@ -1,5 +1,5 @@
 import { sum } from '../../../src/base/collections.js';
-import type { Counts, Evaluation, Planned } from '../../model/engine.js';
+import type { Counts, Evaluation, Planned, RunOptions } from '../../model/engine.js';
 
 interface Running {
   /** Whether the config asks for counts. */
@@ -11,8 +11,11 @@ interface Running {
   /** Why its counts would differ from run to run. */
   readonly whyNotCounted?: string;
   readonly warnings?: readonly string[];
-  evaluate(): Promise<Evaluation>;
+  evaluate(options?: RunOptions): Promise<Evaluation>;
 }
+
+/** For a run that was only for the counts. */
+export const NO_ANSWER: Evaluation = { columns: [], rows: [] };
 
 export const NO_DATA = 'the config names no data';
 

@@ -86,7 +86,7 @@ function redactPlanned(planned: Planned, redact: Redact): Planned {
     ...planned,
     ...(warnings && { warnings: warnings.map((warning) => redact(warning)) }),
     inputs: () => redacting(redact, inputs),
-    ...(evaluate && { evaluate: () => redacting(redact, evaluate) }),
+    ...(evaluate && { evaluate: (options) => redacting(redact, () => evaluate(options)) }),
     ...(loadTrace && { loadTrace: () => redacting(redact, loadTrace) }),
   };
 }

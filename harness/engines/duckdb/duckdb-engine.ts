@@ -1,12 +1,12 @@
 import { dirname } from 'node:path';
 import { setImmediate } from 'node:timers/promises';
 import type { PlanNode } from '../../../src/base/tree.js';
-import type { Engine, Evaluation } from '../../model/engine.js';
+import type { Engine, Evaluation, RunOptions } from '../../model/engine.js';
 import { nodesOf, valuesOf } from '../../model/plan-tree/nodes.js';
 import type { Config } from '../../suite/config.js';
 import type { SettingsOf } from '../../suite/engine-settings.js';
 import { requireValues, statementOf } from '../common/case-sql.js';
-import { NO_DATA, ONLY_PLANNED, running, withCalls } from '../common/counting.js';
+import { NO_ANSWER, NO_DATA, ONLY_PLANNED, running, withCalls } from '../common/counting.js';
 import { refuseCounts, refuseSchemaAndData } from '../common/idle-settings.js';
 import { literalsIn, withOnlyLiterals } from '../common/row-values.js';
 import { openRedacted, redactorFor, settingsDigest, type Redact } from '../common/secrets.js';
@@ -79,8 +79,13 @@ async function open(config: Config, settings: SettingsOf<'duckdb'>, redact: Reda
     return { physical, tree: await duckdbTree({ physical, logical, folder: dirname(config.file), source }) };
   };
 
-  const evaluate = async (database: DuckdbDatabase, query: DuckdbQuery, counts?: boolean): Promise<Evaluation> => {
-    const result = await runOnDuckdb(database, query);
+  const evaluate = async (
+    database: DuckdbDatabase,
+    query: DuckdbQuery,
+    counts?: boolean,
+    options?: RunOptions,
+  ): Promise<Evaluation> => {
+    const result = counts && options?.onlyCounts ? NO_ANSWER : await runOnDuckdb(database, query);
     if (!counts) return result;
     await database.takeCalls();
     const work = duckdbCounts(await profileCase(database, query), catalog.database);
@@ -131,7 +136,8 @@ async function open(config: Config, settings: SettingsOf<'duckdb'>, redact: Reda
           whyNotRun: query.writes ? ONLY_PLANNED.write : undefined,
           whyNotCounted,
           warnings: [...blindSpots, ...(data?.warningsFor(tree, (table) => Boolean(catalog.sizes.get(table))) ?? [])],
-          evaluate: () => duckdb.use((database) => evaluate(database, query, settings.counts && !whyNotCounted)),
+          evaluate: (options) =>
+            duckdb.use((database) => evaluate(database, query, settings.counts && !whyNotCounted, options)),
         }),
       };
     },

@@ -1,6 +1,6 @@
 import type { PlanNode } from '../../../src/base/tree.js';
 import type { Case } from '../../model/case.js';
-import type { Evaluation, InputDigests, Planned } from '../../model/engine.js';
+import type { Evaluation, InputDigests, Planned, RunOptions } from '../../model/engine.js';
 import { nodesOf, valuesOf } from '../../model/plan-tree/nodes.js';
 import type { SettingsOf } from '../../suite/engine-settings.js';
 import { running } from '../common/counting.js';
@@ -89,7 +89,7 @@ export class PostgresPlanner {
           ...planned.warnings,
           ...(unsteady.estimates ? [`estimates are not compared: ${unsteady.estimates}`] : []),
         ],
-        evaluate: () => this.evaluate(planned, switches),
+        evaluate: (options) => this.evaluate(planned, switches, options),
       }),
     };
   }
@@ -116,10 +116,14 @@ export class PostgresPlanner {
     return { ...digests, settings: this.catalog.settings, sizes: Object.fromEntries(sizes), isAssumed };
   }
 
-  private async evaluate({ query, unsteady }: PlannedCase, switches: Settings): Promise<Evaluation> {
+  private async evaluate(
+    { query, unsteady }: PlannedCase,
+    switches: Settings,
+    options?: RunOptions,
+  ): Promise<Evaluation> {
     const counted = this.settings.counts === true && unsteady.counts === undefined;
     const first = counted && this.catalog.countsCalls ? COUNT_CALLS : {};
-    const evaluation = await this.transaction((session) => runCase(session, query, counted), {
+    const evaluation = await this.transaction((session) => runCase(session, query, counted, options), {
       first,
       last: switches,
       runs: true,

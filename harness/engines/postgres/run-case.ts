@@ -1,5 +1,6 @@
 import { randomInt } from 'node:crypto';
-import type { Evaluation } from '../../model/engine.js';
+import type { Evaluation, RunOptions } from '../../model/engine.js';
+import { NO_ANSWER } from '../common/counting.js';
 import { parseExplain } from './explain-output.js';
 import { postgresCounts, type FunctionCalls } from './postgres-counts.js';
 import { undone } from './read-only.js';
@@ -38,8 +39,13 @@ async function runSeeded(session: PostgresSession, query: PostgresQuery, prefix 
   }
 }
 
-export async function runCase(session: PostgresSession, query: PostgresQuery, counted: boolean): Promise<Evaluation> {
-  const result = await runSeeded(session, query);
+export async function runCase(
+  session: PostgresSession,
+  query: PostgresQuery,
+  counted: boolean,
+  options?: RunOptions,
+): Promise<Evaluation> {
+  const result = counted && options?.onlyCounts ? NO_ANSWER : await runSeeded(session, query);
   if (!counted) return result;
   const before = new Map((await callsSoFar(session)).map(({ oid, calls }) => [oid, calls]));
   const plan = parseExplain((await runSeeded(session, query, EXPLAIN_ANALYZE)).rows[0]?.[0] ?? '');

@@ -96,7 +96,9 @@ export function itKeepsTheContract(suite: OpenSuite): void {
   it('counts rows on request', async () => {
     const planned = await suite.plan('select upper(body) from notes where length(body) > 0');
     expect(planned.counted).toBe(true);
-    const { work } = (await planned.evaluate!()).counts!;
+    const { counts } = await planned.evaluate!();
+    const { work } = counts!;
+    expect((await planned.evaluate!({ onlyCounts: true })).counts).toEqual(counts);
     expect(work.rowsScanned).toBe(3);
     expect(work.rowsProduced).toBeGreaterThanOrEqual(2);
   });
