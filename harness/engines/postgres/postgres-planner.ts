@@ -1,6 +1,7 @@
+import { setImmediate } from 'node:timers/promises';
 import type { PlanNode } from '../../../src/base/tree.js';
 import type { Case } from '../../model/case.js';
-import type { Evaluation, InputDigests, Planned, RunOptions } from '../../model/engine.js';
+import type { Evaluation, InputDigests, Planned, RuleInfo, RunOptions } from '../../model/engine.js';
 import { nodesOf, valuesOf } from '../../model/plan-tree/nodes.js';
 import type { SettingsOf } from '../../suite/engine-settings.js';
 import { running } from '../common/counting.js';
@@ -71,6 +72,8 @@ export class PostgresPlanner {
         last: switches,
       },
     );
+    // The next case goes to PostgreSQL first, which plans it while this plan is read.
+    await setImmediate();
     const { plan, unsteady } = planned;
     const unmasked = postgresTree(plan, (table) => this.ancestors.get(table));
     const tree = mask.tree(this.folded?.masked(unmasked, planned.text) ?? unmasked);
@@ -96,8 +99,11 @@ export class PostgresPlanner {
 
   private switchedTo(rules: ReadonlySet<string>): Switched {
     const key = this.catalog.rules.map(({ name }) => Number(rules.has(name))).join('');
+    // Behind a pooler, another client may have left any switch in any state.
+    const isNeeded = ({ name, state }: RuleInfo): boolean =>
+      this.settings.url !== undefined || rules.has(name) !== (state === 'default');
     const switched = this.switched.get(key) ?? {
-      switches: Object.fromEntries(this.catalog.rules.map(({ name }) => [name, rules.has(name)])),
+      switches: Object.fromEntries(this.catalog.rules.filter(isNeeded).map(({ name }) => [name, rules.has(name)])),
       hidden: new HiddenWork(this.definitions),
     };
     this.switched.set(key, switched);

@@ -115,7 +115,7 @@ class ServerSession implements LoadingSession {
     const { stream } = this.client.connection;
     if (!stream.writableCorked) {
       stream.cork();
-      queueMicrotask(() => stream.uncork());
+      process.nextTick(() => stream.uncork());
     }
     return this.client;
   }
