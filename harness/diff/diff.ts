@@ -1,4 +1,4 @@
-import { at, groupBy } from '../../src/base/collections.js';
+import { at, groupBy, memoize } from '../../src/base/collections.js';
 import { InputError, PlanlockError } from '../../src/base/errors.js';
 import { isMilderThan, type Severity } from '../model/drift.js';
 import { exitCodeOf, type CaseResult, type Report } from '../model/report.js';
@@ -38,18 +38,22 @@ function judged(result: CaseResult, failOn: Severity): CaseResult {
   return result.drift && isMilderThan(result.drift, failOn) ? { ...result, tolerated: true } : result;
 }
 
-function hasWord({ files }: Side, word: string): boolean {
-  const pattern = new RegExp(String.raw`(?<![A-Za-z])${word.replace(/\W/g, '.')}(?![A-Za-z])`);
-  return [...files.values()].some((read) => {
+/** A side is read again for them, once, and only if a word seems to be renamed. */
+const planTextsOf = memoize(({ files }: Side): string[] =>
+  [...files.values()].flatMap((read) => {
     try {
-      const source = read().decode();
-      return pattern.test(source.text) && planFileOf(source).plans.some(({ text }) => pattern.test(text));
+      return planFileOf(read().decode()).plans.map(({ text }) => text);
     } catch (error) {
       // A file that cannot be read holds no plan.
-      if (error instanceof PlanlockError) return false;
+      if (error instanceof PlanlockError) return [];
       throw error;
     }
-  });
+  }),
+);
+
+function hasWord(side: Side, word: string): boolean {
+  const pattern = new RegExp(String.raw`(?<![A-Za-z])${word.replace(/\W/g, '.')}(?![A-Za-z])`);
+  return planTextsOf(side).some((text) => pattern.test(text));
 }
 
 /** How the plans in two files or folders differ. It needs no config and no engine. */

@@ -5,10 +5,11 @@ import { DATA_EXTENSION, entryAt, filesUnder } from '../suite/files.js';
 import { modulesOf } from './plugin-modules.js';
 
 /** The config, and the files that the engine starts from other than the schema and the data. */
-export function setupFilesOf({ file, engine, plugins }: Config): string[] {
+export function setupFilesOf({ file, engine, plugins, toolFiles = [] }: Config): string[] {
   const program = 'command' in engine ? engine.command.map((word) => resolve(dirname(file), word)) : [];
   return [
     file,
+    ...toolFiles,
     ...modulesOf([...plugins, ...program.filter((path) => entryAt(path) === 'file' && /\.\w+$/.test(path))]),
     ...('statistics' in engine && engine.statistics ? [engine.statistics] : []),
     ...('database' in engine && engine.database ? [engine.database] : []),

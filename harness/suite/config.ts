@@ -33,6 +33,8 @@ export interface Config extends ReadSettings {
   readonly schema: readonly string[];
   /** The folders in which some of them were found. */
   readonly migrationFolders: readonly string[];
+  /** The files of migration tools that were read, such as Sqitch's plan. */
+  readonly toolFiles?: readonly string[];
   readonly data?: string;
   readonly queries: string;
   /** Globs under `queries`. Absent means all its files. */

@@ -75,17 +75,24 @@ function schemaFiles(
   document: YamlDocument,
   folder: string,
   { cwd, warn }: Pick<Config, 'cwd' | 'warn'>,
-): Pick<Config, 'schema' | 'migrationFolders' | 'placeholders'> {
+): Pick<Config, 'schema' | 'migrationFolders' | 'toolFiles' | 'placeholders'> {
   const migrationFolders: string[] = [];
+  const toolFiles: string[] = [];
   const placeholders = new Map<string, Record<string, string>>();
   const stated = Object.entries(written.placeholders ?? {}).map(([name, value]) => [name, String(value)] as const);
   const queries = pathFrom(folder, written.queries ?? 'queries');
   const migrationsAt = (path: string): readonly string[] => {
-    const { files, strays, placeholders: own } = migrationsIn(path, cwd, (inner) => inner === queries);
+    const {
+      files,
+      strays,
+      placeholders: own,
+      toolFiles: read = [],
+    } = migrationsIn(path, cwd, (inner) => inner === queries);
     const leftOut = strays?.files.map((file) => displayPath(file, cwd)).sort() ?? [];
     if (leftOut.length > 0) warn?.(`the schema leaves out ${someOf(leftOut)}: ${strays?.why}`);
     for (const file of own ? files : []) placeholders.set(file, { ...own, ...Object.fromEntries(stated) });
     migrationFolders.push(path);
+    toolFiles.push(...read);
     return files;
   };
   const filesAt = (entry: string, where: DocumentPath): readonly string[] => {
@@ -99,7 +106,7 @@ function schemaFiles(
   };
   if (written.schema !== undefined) {
     const files = [written.schema].flat().flatMap((entry, index) => filesAt(entry, ['schema', index]));
-    return { schema: [...new Set(files)], migrationFolders, placeholders };
+    return { schema: [...new Set(files)], migrationFolders, toolFiles, placeholders };
   }
   const usual = join(folder, 'schema.sql');
   return { schema: entryAt(usual) === 'file' ? [usual] : [], migrationFolders };

@@ -6,6 +6,7 @@ import { openRedacted, redactorFor } from '../common/secrets.js';
 import { closingOnFailure } from '../common/supervised.js';
 import { postgresAdvisor } from './advice/postgres-advisor.js';
 import { FoldedRows } from './folded-rows.js';
+import { Definitions } from './hidden/definitions.js';
 import { readCatalog, tablesIn } from './postgres-catalog.js';
 import { PostgresPlanner, type Transaction } from './postgres-planner.js';
 import { readOnly, timeoutSetting } from './read-only.js';
@@ -24,7 +25,8 @@ async function open(config: Config, settings: SettingsOf<'postgres'>): Promise<E
     const catalog = await transaction(readCatalog);
     return { catalog, folded: target.holdsUsersRows ? await transaction(FoldedRows.read) : undefined };
   });
-  const planner = new PostgresPlanner(settings, target, catalog, transaction, folded);
+  const definitions = new Definitions();
+  const planner = new PostgresPlanner(settings, target, catalog, transaction, definitions, folded);
 
   return {
     name: 'postgres',
@@ -38,7 +40,7 @@ async function open(config: Config, settings: SettingsOf<'postgres'>): Promise<E
       target,
       settings: base,
       transaction,
-      plannerOn: (inTrial) => new PostgresPlanner(settings, target, catalog, inTrial),
+      plannerOn: (inTrial) => new PostgresPlanner(settings, target, catalog, inTrial, definitions),
     }),
     plan: (testCase, rules) => planner.plan(testCase, rules),
     close: () => target.close(),

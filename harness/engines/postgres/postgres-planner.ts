@@ -9,7 +9,7 @@ import { InputDigester } from '../common/input-digests.js';
 import { PlanMask } from '../common/plan-mask.js';
 import { BlindSpots } from './blind-spots.js';
 import type { FoldedRows } from './folded-rows.js';
-import { Definitions } from './hidden/definitions.js';
+import type { Definitions } from './hidden/definitions.js';
 import { HiddenWork } from './hidden/hidden-work.js';
 import { planCase, type PlannedCase } from './plan-case.js';
 import { ancestorsByTable, describeObject, sizesByTable, type PostgresCatalog } from './postgres-catalog.js';
@@ -40,7 +40,6 @@ export class PostgresPlanner {
   private readonly digester: InputDigester;
   private readonly mask: PlanMask;
   private readonly blindSpots: BlindSpots;
-  private readonly definitions = new Definitions();
   private readonly switched = new Map<string, Switched>();
 
   constructor(
@@ -48,6 +47,7 @@ export class PostgresPlanner {
     private readonly target: Target,
     private readonly catalog: PostgresCatalog,
     private readonly transaction: Transaction,
+    private readonly definitions: Definitions,
     private readonly folded?: FoldedRows,
   ) {
     const objects = catalog.objects.map((object) => ({
@@ -77,10 +77,11 @@ export class PostgresPlanner {
     const { plan, unsteady } = planned;
     const unmasked = postgresTree(plan, (table) => this.ancestors.get(table));
     const tree = mask.tree(this.folded?.masked(unmasked, planned.text) ?? unmasked);
+    let inputs: Promise<InputDigests> | undefined;
     return {
       tree,
       estimatesMove: unsteady.estimates !== undefined,
-      inputs: () => this.inputsOf(planned, tree),
+      inputs: () => (inputs ??= this.inputsOf(planned, tree)),
       ...running({
         counts: settings.counts,
         obstacle: target.obstacle,

@@ -60,3 +60,35 @@ test('a migration in a new subfolder is seen, and so is an index that only a pol
   watcher.child.kill('SIGINT');
   await watcher.finished;
 });
+
+test("a change to a migration tool's own file is seen", async () => {
+  const suite = scratchSuite({
+    'planlock.yaml': 'schema: db/migration',
+    'flyway.conf': 'flyway.placeholders.kind=integer',
+    'db/migration/V1__start.sql': 'create table t (a ${kind})',
+    'queries/q.sql': 'select a from t',
+  });
+  await suite.run('update');
+  const watcher = spawnCli(['check', '--watch'], { cwd: suite.dir });
+  await until(() => watcher.stderr.includes('Watching'));
+  suite.write({ 'flyway.conf': 'flyway.placeholders.kind=bigint' });
+  await until(() => watcher.stdout.includes('Failed'));
+  expect(watcher.stdout).toContain('bigint');
+  watcher.child.kill('SIGINT');
+  await watcher.finished;
+});
+
+test('once there is a golden, a sound new case passes', async () => {
+  const suite = scratchSuite({ 'planlock.yaml': 'fail-on: harm', 'queries/a.sql': 'select 1' });
+  const watcher = spawnCli(['check', '--watch'], { cwd: suite.dir });
+  await until(() => watcher.stderr.includes('Watching'));
+  expect(watcher.stdout).toContain('Failed');
+  await suite.run('update');
+  await until(() => watcher.stdout.includes('Passed'));
+  watcher.stdout = '';
+  suite.write({ 'queries/b.sql': 'select 2' });
+  await until(() => /Passed|Failed/.test(watcher.stdout) && /\bb\b/.test(watcher.stdout));
+  expect(watcher.stdout).not.toContain('Failed');
+  watcher.child.kill('SIGINT');
+  await watcher.finished;
+});

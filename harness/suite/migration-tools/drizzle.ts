@@ -20,5 +20,9 @@ export const drizzle: MigrationTool = ({ path, files, cwd }) => {
     throw new InputError(`${tag}.sql does not exist`, { source, offset: Math.max(0, source.text.indexOf(tag)) });
   });
   const strays = files.filter((file) => !listed.includes(file));
-  return { files: listed, strays: { files: strays, why: `Drizzle applies only what ${source.path} lists` } };
+  return {
+    files: listed,
+    toolFiles: [journal],
+    strays: { files: strays, why: `Drizzle applies only what ${source.path} lists` },
+  };
 };

@@ -56,16 +56,22 @@ function versioned({ files, cwd }: MigrationFolder, prefix: string): { file: str
   return found.sort((a, b) => (a.version < b.version ? -1 : 1));
 }
 
-/** From the settings in this folder and above it, up to the repository's root. The nearest win. */
-function placeholdersFrom(folder: string, cwd: string): Record<string, string> {
-  const own = SETTINGS_FILES.split(' ')
-    .flatMap((name) => [...toolSettingsIn(join(folder, name), cwd)])
+/** Those in this folder and above it, up to the repository's root, the nearest last. */
+function settingsFilesAt(folder: string): string[] {
+  const own = SETTINGS_FILES.split(' ').map((name) => join(folder, name));
+  const isTop = dirname(folder) === folder || entryAt(join(folder, '.git')) !== undefined;
+  return [...(isTop ? [] : settingsFilesAt(dirname(folder))), ...own.filter((file) => entryAt(file) === 'file')];
+}
+
+/** The later files win. */
+function placeholdersIn(files: readonly string[], cwd: string): Record<string, string> {
+  const own = files
+    .flatMap((file) => [...toolSettingsIn(file, cwd)])
     .flatMap(([key, written]) => {
       const [name, value] = [PLACEHOLDER_KEY.exec(key)?.[1], written.replace(VARIABLE, '$1')];
       return name === undefined || value.includes('${') ? [] : [[name, value] as const];
     });
-  const isTop = dirname(folder) === folder || entryAt(join(folder, '.git')) !== undefined;
-  return { ...(isTop ? BUILT_IN : placeholdersFrom(dirname(folder), cwd)), ...Object.fromEntries(own) };
+  return { ...BUILT_IN, ...Object.fromEntries(own) };
 }
 
 /** Versions order the files, whatever their subfolders. A new database starts at the last baseline. */
@@ -78,6 +84,7 @@ export const flyway: MigrationTool = (folder) => {
     events.flatMap((event) => byDescription(files.filter((file) => CALLBACK.exec(basename(file))?.[1] === event)));
   const baseline = versioned(folder, 'B').slice(-1);
   const later = versioned(folder, 'V').filter(({ version }) => version > (baseline[0]?.version ?? ''));
+  const toolFiles = settingsFilesAt(folder.path);
   return {
     files: [
       ...callbacks(BEFORE),
@@ -87,6 +94,7 @@ export const flyway: MigrationTool = (folder) => {
       ...callbacks(AFTER),
     ],
     strays: { files: files.filter((file) => !own.has(file)), why: 'Flyway applies no file with such a name' },
-    placeholders: placeholdersFrom(folder.path, folder.cwd),
+    toolFiles,
+    placeholders: placeholdersIn(toolFiles, folder.cwd),
   };
 };

@@ -11,6 +11,8 @@ export interface Migrations {
   readonly files: readonly string[];
   /** Files that look like migrations, and that the tool passes over. */
   readonly strays?: { readonly files: readonly string[]; readonly why: string };
+  /** The tool's own files that say so. */
+  readonly toolFiles?: readonly string[];
   /** The values of `${name}`, for a tool that fills those in. */
   readonly placeholders?: Readonly<Record<string, string>>;
 }

@@ -7,6 +7,7 @@ import type { MigrationTool } from './migration-tool.js';
 import { toolSettingsIn } from './tool-settings.js';
 
 interface Project {
+  readonly config: string;
   readonly plan: string;
   readonly deploy: string;
   readonly reworked: string;
@@ -20,7 +21,8 @@ const LEVELS_ABOVE = 3;
 
 /** The project whose `sqitch.conf`, if it has one, is in this folder. */
 export function sqitchProjectIn(folder: string, cwd: string): Project | undefined {
-  const settings = toolSettingsIn(join(folder, 'sqitch.conf'), cwd);
+  const config = join(folder, 'sqitch.conf');
+  const settings = toolSettingsIn(config, cwd);
   const engine = settings.get('core.engine');
   const stated = (key: string): string | undefined =>
     settings.get(`engine.${engine}.${key}`) ?? settings.get(`core.${key}`);
@@ -29,7 +31,7 @@ export function sqitchProjectIn(folder: string, cwd: string): Project | undefine
   const plan = pathOf('plan_file', join(top, 'sqitch.plan'));
   const deploy = pathOf('deploy_dir', join(top, 'deploy'));
   const reworked = pathOf('reworked_deploy_dir', stated('reworked_dir')?.concat('/deploy') ?? deploy);
-  return entryAt(plan) && { plan, deploy, reworked, extension: stated('extension') ?? 'sql', engine };
+  return entryAt(plan) && { config, plan, deploy, reworked, extension: stated('extension') ?? 'sql', engine };
 }
 
 /** The outermost comes first, since its `sqitch.conf` may speak of a plan further in. */
@@ -56,5 +58,6 @@ export const sqitch: MigrationTool = ({ path, files, cwd }) => {
     throw new InputError(`${displayPath(`${stems[0]}.${extension}`, cwd)} does not exist`, { source, offset });
   });
   const strays = files.filter((file) => isInside(deploy, file) && !scripts.includes(file));
-  return { files: scripts, strays: { files: strays, why: `Sqitch deploys only what ${source.path} lists` } };
+  const toolFiles = [project.config, project.plan].filter(entryAt);
+  return { files: scripts, toolFiles, strays: { files: strays, why: `Sqitch deploys only what ${source.path} lists` } };
 };
