@@ -42,8 +42,8 @@ describe('compareRows', () => {
     ['rows that are not fixed', answer('a', { unfixed: 'ties' }), answer('b'), undefined],
     ['a plan that alone claims so', answer('a', { unfixed: 'ties' }), answer('b', {}), 'rows'],
     ['a volatile function', answer('a', { unfixed: 'volatile', byChance: true }), answer('b', {}), undefined],
-    ['long fractions with no allowed', answer('0.1000000000000001 2'), answer('2 0.1'), undefined],
-    ['large integers with no allowed', answer('10000000000001'), answer('10000000000002'), 'rows'],
+    ['long fractions with no allowed differences', answer('0.1000000000000001 2'), answer('2 0.1'), undefined],
+    ['large integers with no allowed differences', answer('10000000000001'), answer('10000000000002'), 'rows'],
   ])('%s', (_, a, b, kind) => {
     expect([compareRows(a, b)?.kind, compareRows(b, a)?.kind]).toEqual([kind, kind]);
   });

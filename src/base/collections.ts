@@ -52,4 +52,14 @@ export function memoize<Node extends object, T extends NonNullable<unknown>>(
   };
 }
 
+/** Like `memoize`, for texts. They are kept for as long as the function is. */
+export function oncePerText<T extends NonNullable<unknown>>(derive: (text: string) => T): (text: string) => T {
+  const known = new Map<string, T>();
+  return (text) => {
+    let derived = known.get(text);
+    if (derived === undefined) known.set(text, (derived = derive(text)));
+    return derived;
+  };
+}
+
 export const sum = (values: readonly number[]): number => values.reduce((total, value) => total + value, 0);

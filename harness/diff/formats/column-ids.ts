@@ -1,3 +1,4 @@
+import { oncePerText } from '../../../src/base/collections.js';
 import type { Attribute, PlanNode } from '../../../src/base/tree.js';
 import { nodesOf, textOf, valuesOf } from '../../model/plan-tree/nodes.js';
 import { isSubquery } from '../../analysis/operator.js';
@@ -21,16 +22,6 @@ interface Mention {
 }
 
 type MentionsIn = (text: string) => readonly Mention[];
-
-/** A plan repeats its texts at every level, so each is searched once. */
-function oncePerText(find: MentionsIn): MentionsIn {
-  const known = new Map<string, readonly Mention[]>();
-  return (text) => {
-    let found = known.get(text);
-    if (!found) known.set(text, (found = find(text)));
-    return found;
-  };
-}
 
 const ONE_COLUMN = /^\w+#\d+$/;
 
@@ -123,10 +114,7 @@ class Labeller {
         }
       }
     }
-    const labels = labelsOf(
-      given,
-      [...others].sort((a, b) => (seen.get(a) ?? 0) - (seen.get(b) ?? 0)),
-    );
+    const labels = labelsOf([...given, ...[...others].sort((a, b) => (seen.get(a) ?? 0) - (seen.get(b) ?? 0))]);
     const attributes: Record<string, Attribute> = {};
     for (const [key, value] of Object.entries(node.attributes)) {
       if (typeof value === 'string') attributes[key] = this.relabel(value, labels);
@@ -167,9 +155,9 @@ const outputsOf = (inputs: readonly Labelled[]): string[] =>
   inputs.reduce<string[]>((all, { output }) => all.concat(output), []);
 
 /** The first column of a name goes by that name, and the next by `name#2`. */
-function labelsOf(given: Iterable<string>, others: readonly string[]): Map<string, string> {
+function labelsOf(columns: readonly string[]): Map<string, string> {
   const [copies, labels] = [new Map<string, number>(), new Map<string, string>()];
-  for (const column of [...given, ...others]) {
+  for (const column of columns) {
     const name = column.slice(0, column.indexOf('#'));
     const copy = (copies.get(name) ?? 0) + 1;
     copies.set(name, copy);
@@ -185,6 +173,7 @@ function labelsOf(given: Iterable<string>, others: readonly string[]): Map<strin
  */
 export function withoutColumnIds(root: PlanNode, ids: 'all' | 'used' | 'named'): PlanNode {
   const find = ids === 'all' ? mentionsIn : columnFinderFor(root, ids === 'used' ? mentionsIn : namedMentionsIn);
+  // A plan repeats its texts at every level, so each is searched once.
   return new Labeller(oncePerText(find)).label(root).node;
 }
 

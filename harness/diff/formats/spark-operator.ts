@@ -32,7 +32,7 @@ const NAMED = /^([A-Za-z][A-Za-z ]*?)(?:=|: )(.*)$/s;
 const SCAN = /^(?:BatchScan|(?!\w*Table)\w*Scan \w+|Relation(?:V2)?|HiveTableRelation) ?([^\s[(]*) ?/;
 
 /** The number of an exchange or of a subquery's plan, which only ties a reuse to its source. */
-const PLAN_ID = /,? ?\[(?:id=#|plan_id=)(\d+)\]/g;
+const PLAN_ID = /,? ?\[(?:id=#|plan_id=)\d+\]/g;
 
 export const planIdIn = (text: string): string | undefined => text.match(PLAN_ID)?.at(-1)?.replace(/\D/g, '');
 

@@ -1,6 +1,7 @@
 import { LimitError } from '../../../src/base/errors.js';
 import { spanIn, type Snippet } from '../../../src/base/source.js';
 import type { Evaluation } from '../../model/engine.js';
+import { allEnded } from '../common/all-ended.js';
 import { quoteText } from '../common/quote.js';
 import { asPostgresText, typeFromSpelling } from '../common/table-rows.js';
 import { DuckdbError, type DuckdbDatabase, type TextTable } from './duckdb-database.js';
@@ -70,9 +71,7 @@ export async function bothPlans(
   query: DuckdbQuery,
 ): Promise<[serialized: string, explained: string]> {
   await database.disableOptimizers(query.disabled);
-  const plans = [serializeCase(database, query), explainCase(database, query)] as const;
-  await Promise.allSettled(plans);
-  return Promise.all(plans);
+  return allEnded([serializeCase(database, query), explainCase(database, query)]);
 }
 
 export async function runOnDuckdb(database: DuckdbDatabase, query: DuckdbQuery): Promise<Evaluation> {

@@ -4,9 +4,9 @@ import { tokenize } from '../../../src/sql/scanner.js';
 import { dateAfter, PINNED_TIMESTAMP } from '../common/clock.js';
 import { rewritten } from '../common/rewrite.js';
 import { explainNodes, numberOf, parseExplain, type ExplainNode } from './explain-output.js';
-import { undone } from './read-only.js';
+import { underSettings, undone } from './read-only.js';
 import { parameterTypes, sendCase, type PostgresQuery } from './send-case.js';
-import { applySettings, type PostgresSession, type Settings } from './session.js';
+import type { PostgresSession, Settings } from './session.js';
 import { searchesIn, withTypicalPage, withTypicalSearches } from './typical-values.js';
 
 export interface Explainer {
@@ -48,10 +48,7 @@ async function explainOnce({ session, version }: Explainer, query: PostgresQuery
 
 /** The settings hold for this plan alone. */
 export function explainUnder(settings: Settings, explainer: Explainer, query: PostgresQuery): Promise<ExplainNode> {
-  return undone(explainer.session, async () => {
-    await applySettings(explainer.session, settings, 'transaction');
-    return explainWhole(explainer, query);
-  });
+  return underSettings(explainer.session, settings, () => explainWhole(explainer, query));
 }
 
 /** An older server drops the partitions that the values do not need from what it shows, and NULL needs none. */
@@ -60,10 +57,7 @@ async function explainWhole(explainer: Explainer, query: PostgresQuery): Promise
   if (query.values.length === 0 || !explainNodes(plan).some((node) => numberOf(node, 'Subplans Removed') > 0)) {
     return plan;
   }
-  return undone(explainer.session, async () => {
-    await applySettings(explainer.session, NO_PRUNING_BY_VALUE, 'transaction');
-    return explainOnce(explainer, query);
-  });
+  return underSettings(explainer.session, NO_PRUNING_BY_VALUE, () => explainOnce(explainer, query));
 }
 
 async function explainTypically(explainer: Explainer, written: PostgresQuery): Promise<ExplainNode> {

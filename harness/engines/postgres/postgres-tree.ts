@@ -1,3 +1,4 @@
+import { oncePerText } from '../../../src/base/collections.js';
 import type { Attribute, PlanNode } from '../../../src/base/tree.js';
 import { attributesOf, conjunctsOf } from '../common/plan-text.js';
 import { isCrossProduct } from './cross-product.js';
@@ -40,13 +41,11 @@ const asText = (value: unknown): string =>
     ? value
     : JSON.stringify(value, (key, inner: unknown) => (ESTIMATE.test(key) ? undefined : inner));
 
-/** Whether a field says nothing of the plan whatever its value, by name. */
-const noise = new Map<string, boolean>();
+/** Whether a field says nothing of the plan, whatever its value. */
+const isNoise = oncePerText((name) => REPEATED.includes(name) || ESTIMATE.test(name));
 
-function tells(name: string, value: unknown): boolean {
-  if (!noise.has(name)) noise.set(name, REPEATED.includes(name) || ESTIMATE.test(name));
-  return value !== false && !noise.get(name) && !USUAL[name]?.includes(value);
-}
+const tells = (name: string, value: unknown): boolean =>
+  value !== false && !isNoise(name) && !USUAL[name]?.includes(value);
 
 /** A node's fields. It remembers which were read, so that all the others can be kept under their own names. */
 class Fields {

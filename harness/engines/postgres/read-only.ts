@@ -1,4 +1,5 @@
 import { InputError } from '../../../src/base/errors.js';
+import { allEnded } from '../common/all-ended.js';
 import { applySettings, PostgresError, TEXT_SETTINGS, type PostgresSession, type Settings } from './session.js';
 
 /** Both differ between PGlite and a server, and the second makes counts depend on how many workers are free. */
@@ -8,13 +9,6 @@ const QUIET_SETTINGS: Settings = { jit: 'off', max_parallel_workers_per_gather: 
 export const timeoutSetting = (seconds: number): Settings => ({
   statement_timeout: Math.min(Math.ceil(seconds * 1000), 2 ** 31 - 1),
 });
-
-/** Waits for both, so that nothing is left running, and throws the first failure in their order. */
-async function lastOf<T>(first: Promise<unknown>, last: Promise<T>): Promise<T> {
-  await Promise.allSettled([first, last]);
-  await first;
-  return last;
-}
 
 /**
  * All that is ever sent to a user's server goes through here: read-only, rolled back, and leaving no setting behind.
@@ -35,7 +29,8 @@ export async function readOnly<T>(
     },
   );
   try {
-    return await lastOf(lastOf(begun, applied), work());
+    const [, , result] = await allEnded([begun, applied, work()]);
+    return result;
   } finally {
     // A session that cannot roll back is dropped, which does the same.
     const ended = session.control('rollback').catch(() => session.stop());
@@ -55,3 +50,10 @@ export async function undone<T>(session: PostgresSession, work: () => Promise<T>
     await session.control(UNDO).catch(() => session.stop());
   }
 }
+
+/** Inside a transaction: the settings hold for this work alone. */
+export const underSettings = <T>(session: PostgresSession, settings: Settings, work: () => Promise<T>): Promise<T> =>
+  undone(session, async () => {
+    if (Object.keys(settings).length > 0) await applySettings(session, settings, 'transaction');
+    return work();
+  });

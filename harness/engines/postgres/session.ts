@@ -104,3 +104,6 @@ export const USER_SCHEMA = `n.nspname !~ '^pg_' and n.nspname <> 'information_sc
 
 /** Names are qualified only outside the default schema. */
 export const shortName = (schema: string, name: string): string => (schema === 'public' ? name : `${schema}.${name}`);
+
+export const relationName = ({ schema, name }: { readonly schema: string; readonly name: string }): string =>
+  shortName(schema, name);

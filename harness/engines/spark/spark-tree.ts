@@ -1,5 +1,6 @@
+import { oncePerText } from '../../../src/base/collections.js';
 import type { Attribute, PlanNode } from '../../../src/base/tree.js';
-import { conjunctsOf, Numbering } from '../common/plan-text.js';
+import { attributesOf, conjunctsOf, Numbering } from '../common/plan-text.js';
 import { quoteText } from '../common/quote.js';
 
 /**
@@ -33,8 +34,6 @@ const CONDITIONS = new Set(['filter', 'condition', 'join-filter', 'partitions'])
 
 class Normalizer {
   private readonly numbers = new Numbering();
-  /** A plan repeats its texts at every level. */
-  private readonly texts = new Map<string, string>();
 
   /** What the query itself spells out is the user's, however much it looks like noise. */
   constructor(private readonly sql: string) {}
@@ -43,7 +42,7 @@ class Normalizer {
     // Inputs come first, so that a column gets its plain name where it is first read.
     const inputs = children.map((child) => this.node(child));
     const entries = Object.entries(attributes).map(([key, value]) => [key, this.attribute(key, value)] as const);
-    const normalized = Object.fromEntries(entries.filter(([, value]) => value.length > 0));
+    const normalized = attributesOf(Object.fromEntries(entries));
     const type = operator === 'CartesianProduct' ? 'inner' : normalized.type;
     const isCross = type === 'inner' && !normalized.condition;
     return {
@@ -66,15 +65,12 @@ class Normalizer {
     return key === 'calls' ? [this.text(value)] : this.text(value);
   }
 
-  private text(printed: string): string {
-    let text = this.texts.get(printed);
-    if (text !== undefined) return text;
+  /** A plan repeats its texts at every level. */
+  private readonly text = oncePerText((printed) => {
     const isRandom = RANDOM_CALL.test(printed);
     const parts = printed.split(MARKED_STRING);
-    text = parts.map((part, index) => (index % 2 ? quoteText(part) : this.withoutNoise(part, isRandom))).join('');
-    this.texts.set(printed, text);
-    return text;
-  }
+    return parts.map((part, index) => (index % 2 ? quoteText(part) : this.withoutNoise(part, isRandom))).join('');
+  });
 
   private withoutNoise(printed: string, isRandom: boolean): string {
     // Each kind of noise has a digit, or is an address.

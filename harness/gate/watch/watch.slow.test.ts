@@ -9,6 +9,17 @@ const PLUGIN = `import { defineRule } from 'planlock';
   const rewrite = (plan) => (plan.count > most ? { ...plan, count: most } : plan);
   export default { rules: [defineRule({ name: 'cap', description: 'Caps limits.', on: 'limit', rewrite })] };`;
 
+/** Starts `check --watch`, and waits for its first verdict. */
+async function watching({ dir }) {
+  const watcher = spawnCli(['check', '--watch'], { cwd: dir });
+  await until(() => watcher.stderr.includes('Watching'));
+  const stop = () => {
+    watcher.child.kill('SIGINT');
+    return watcher.finished;
+  };
+  return Object.assign(watcher, { stop });
+}
+
 test('each change checks again the cases that it affects', async () => {
   const suite = await lockedSuite({
     'planlock.yaml': 'data: data\nreview: []\nplugins: [plugin.js]\n',
@@ -52,13 +63,11 @@ test('a migration in a new subfolder is seen, and so is an index that only a pol
     'queries/q.sql': 'select * from docs where id = 5',
   });
   await suite.run('update');
-  const watcher = spawnCli(['check', '--watch'], { cwd: suite.dir });
-  await until(() => watcher.stderr.includes('Watching'));
+  const watcher = await watching(suite);
   suite.write({ 'migrations/2/up.sql': 'drop index members_name' });
   await until(() => watcher.stdout.includes('Failed'));
   expect(watcher.stdout).toContain('index members_name was dropped');
-  watcher.child.kill('SIGINT');
-  await watcher.finished;
+  await watcher.stop();
 });
 
 test("a change to a migration tool's own file is seen", async () => {
@@ -69,19 +78,16 @@ test("a change to a migration tool's own file is seen", async () => {
     'queries/q.sql': 'select a from t',
   });
   await suite.run('update');
-  const watcher = spawnCli(['check', '--watch'], { cwd: suite.dir });
-  await until(() => watcher.stderr.includes('Watching'));
+  const watcher = await watching(suite);
   suite.write({ 'flyway.conf': 'flyway.placeholders.kind=bigint' });
   await until(() => watcher.stdout.includes('Failed'));
   expect(watcher.stdout).toContain('bigint');
-  watcher.child.kill('SIGINT');
-  await watcher.finished;
+  await watcher.stop();
 });
 
 test('once there is a golden, a sound new case passes', async () => {
   const suite = scratchSuite({ 'planlock.yaml': 'fail-on: harm', 'queries/a.sql': 'select 1' });
-  const watcher = spawnCli(['check', '--watch'], { cwd: suite.dir });
-  await until(() => watcher.stderr.includes('Watching'));
+  const watcher = await watching(suite);
   expect(watcher.stdout).toContain('Failed');
   await suite.run('update');
   await until(() => watcher.stdout.includes('Passed'));
@@ -89,6 +95,5 @@ test('once there is a golden, a sound new case passes', async () => {
   suite.write({ 'queries/b.sql': 'select 2' });
   await until(() => /Passed|Failed/.test(watcher.stdout) && /\bb\b/.test(watcher.stdout));
   expect(watcher.stdout).not.toContain('Failed');
-  watcher.child.kill('SIGINT');
-  await watcher.finished;
+  await watcher.stop();
 });

@@ -1,7 +1,7 @@
 import { InputError } from '../../../../src/base/errors.js';
 import type { Advisor } from '../../../model/advisor.js';
 import type { PostgresPlanner, Transaction } from '../postgres-planner.js';
-import { readOnly, undone } from '../read-only.js';
+import { readOnly, underSettings } from '../read-only.js';
 import { applySettings, PostgresError, type Settings } from '../session.js';
 import type { Target } from '../target.js';
 import { candidatesFor, statementFor } from './candidates.js';
@@ -29,8 +29,7 @@ export function postgresAdvisor({ target, settings, transaction, plannerOn }: Me
   const planWith: Advisor['planWith'] = async (index, testCase, rules) => {
     const table = await tableOf(index.table);
     return target.database.use(async (session) => {
-      const inTrial: Transaction = (work, { last = {} } = {}) =>
-        undone(session, () => applySettings(session, last, 'transaction').then(() => work(session)));
+      const inTrial: Transaction = (work, { last = {} } = {}) => underSettings(session, last, () => work(session));
       await session.query('begin');
       try {
         const { search_path } = settings;

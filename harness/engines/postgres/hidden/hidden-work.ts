@@ -5,9 +5,8 @@ import { snippetOf } from '../../../../src/base/source.js';
 import { quoteName } from '../../common/quote.js';
 import { explainCase, explainUnder, type Explainer } from '../explain-case.js';
 import { explainNodes, isWrite, tableOf, textsOf, type ExplainNode } from '../explain-output.js';
-import { undone } from '../read-only.js';
-import type { PostgresQuery } from '../send-case.js';
-import { applySettings, PostgresError, shortName, type Settings } from '../session.js';
+import { underSettings } from '../read-only.js';
+import { PostgresError, shortName, type Settings } from '../session.js';
 import { wordsOf } from '../sql-words.js';
 import { explainStatement } from './bind-variables.js';
 import { callsOf, routinesCalledIn } from './calls.js';
@@ -249,6 +248,7 @@ class Expansion {
   private async ofStatement(statement: Statement, call: Call): Promise<ExplainNode[]> {
     const { sql } = statement;
     const { routine, firing, body, settings } = call;
+    const { explainer } = this;
     const words = wordsOf(sql, false).join(' ');
     if (/^execute\b/.test(words)) return this.unplanned(routine, 'it is dynamic SQL');
     if (UNPLANNED.test(words)) return this.unplanned(routine, 'it is no plain query or write');
@@ -267,7 +267,7 @@ class Expansion {
     ];
     const outcome = await this.work.planned(key, async () => {
       const plan = await explainStatement(statement, { body, trigger: firing?.trigger }, (query) =>
-        this.explainLikeCase(query, settings),
+        underSettings(explainer.session, settings, async () => (await explainCase(explainer, query)).plan),
       );
       return this.withTextOf(plan, sql);
     });
@@ -276,14 +276,6 @@ class Expansion {
     if (!explainNodes(whole).some((node) => 'Relation Name' in node)) return [];
     this.plans++;
     return [{ ...whole, 'Subplan Name': call.label }];
-  }
-
-  private explainLikeCase(query: PostgresQuery, settings: Settings): Promise<ExplainNode> {
-    const { explainer } = this;
-    return undone(explainer.session, async () => {
-      if (Object.keys(settings).length > 0) await applySettings(explainer.session, settings, 'transaction');
-      return (await explainCase(explainer, query)).plan;
-    });
   }
 
   private unplanned({ name }: Routine, why: string): [] {

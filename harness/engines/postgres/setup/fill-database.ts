@@ -2,7 +2,7 @@
 import { InputError } from '../../../../src/base/errors.js';
 import type { TableFiles } from '../../common/table-files.js';
 import { loadData } from '../load-data.js';
-import { selectObjects, shortName, USER_SCHEMA } from '../session.js';
+import { relationName, selectObjects, USER_SCHEMA } from '../session.js';
 import type { LoadingSession, PostgresSession, Settings } from '../session.js';
 import { assumedStatistics, type Assumption } from '../statistics/assume.js';
 import { dumpedStatistics } from '../statistics/dumped.js';
@@ -61,8 +61,6 @@ const TABLES = `
   from pg_class c join pg_namespace n on n.oid = c.relnamespace
   where c.relkind in ('r', 'p', 'm') and ${USER_SCHEMA} order by c.oid`;
 
-const nameOf = ({ schema, name }: Pick<Table, 'schema' | 'name'>): string => shortName(schema, name);
-
 const namedIn = (assume: Assumption | undefined): string[] =>
   Object.keys(assume?.tables ?? {}).map((name) => name.replace(/^public\./, ''));
 
@@ -81,8 +79,11 @@ async function knownStatistics(
   tables: readonly Table[],
 ): Promise<RelationStatistics[]> {
   const captured = statistics?.relations ?? [];
-  const sized = new Set([...[...captured, ...tables.filter((one) => one.isAnalyzed)].map(nameOf), ...namedIn(assume)]);
-  const fromDump = await dumpedStatistics(session, dumped, (table) => !sized.has(nameOf(table)));
+  const sized = new Set([
+    ...[...captured, ...tables.filter((one) => one.isAnalyzed)].map(relationName),
+    ...namedIn(assume),
+  ]);
+  const fromDump = await dumpedStatistics(session, dumped, (table) => !sized.has(relationName(table)));
   if (statistics) await requireSuperuser(session, 'the config names "statistics"', 'remove it');
   if (fromDump.length > 0) await requireSuperuser(session, 'the schema holds statistics', 'dump it without them');
   return [...fromDump, ...captured];
@@ -96,10 +97,10 @@ async function assumedBeside(
 ): Promise<RelationStatistics[]> {
   const named = namedIn(assume);
   const first = tables.find(
-    (table) => named.includes(nameOf(table)) || (assume?.rows !== undefined && !table.isAnalyzed),
+    (table) => named.includes(relationName(table)) || (assume?.rows !== undefined && !table.isAnalyzed),
   );
   if (!assume || !first) return [];
-  await requireSuperuser(session, `${nameOf(first)} takes an assumed size`, 'set "assume: false"');
+  await requireSuperuser(session, `${relationName(first)} takes an assumed size`, 'set "assume: false"');
   return assumedStatistics(session, assume, known);
 }
 
@@ -125,7 +126,7 @@ export async function fillDatabase(
   const misfits = await replayRelations(session, [...known, ...assumed], statistics !== undefined);
   return {
     hasRows,
-    assumed: assumed.filter(({ kind }) => kind === 'table').map(nameOf),
+    assumed: assumed.filter(({ kind }) => kind === 'table').map(relationName),
     isGrown: known.length + assumed.length > 0,
     misfits,
     missing: [...(data?.missing ?? [])],

@@ -1,6 +1,6 @@
 import { groupBy } from '../../../../src/base/collections.js';
 import { FEW_ROWS } from '../../../analysis/numbers.js';
-import { selectObjects, shortName, USER_SCHEMA, type PostgresSession } from '../session.js';
+import { relationName, selectObjects, shortName, USER_SCHEMA, type PostgresSession } from '../session.js';
 import { assumedIndex, indexShapes } from './assumed-indexes.js';
 import { assumedFigures, type AssumedColumn } from './assumed-values.js';
 import { rowsIfSmall } from './small-tables.js';
@@ -56,11 +56,11 @@ const TABLES = `
 const ROWS_IN_A_PAGE = 50;
 const VISIBLE_SHARE = 0.9;
 
-const nameOf = ({ schema, name }: Table): string => shortName(schema, name);
-
 /** The other tables that a table refers to. */
 const targetsOf = (table: Table): string[] =>
-  table.columns.flatMap(({ target }) => (target ? shortName(...target) : [])).filter((name) => name !== nameOf(table));
+  table.columns
+    .flatMap(({ target }) => (target ? shortName(...target) : []))
+    .filter((name) => name !== relationName(table));
 
 function statisticsOf(table: Table, rows: number, refersOf: (column: Column) => Column['refers']): RelationStatistics {
   const pages = table.isPartitioned ? 0 : Math.ceil(rows / ROWS_IN_A_PAGE);
@@ -80,7 +80,7 @@ export async function assumedStatistics(
   known: readonly RelationStatistics[],
 ): Promise<RelationStatistics[]> {
   const all = await selectObjects<Table>(session, TABLES);
-  const tables = new Map(all.map((table) => [nameOf(table), table]));
+  const tables = new Map(all.map((table) => [relationName(table), table]));
   const knownRows = new Map(known.map(({ schema, name, reltuples }) => [shortName(schema, name), reltuples]));
   const namedRows = new Map(Object.entries(named).map(([name, count]) => [name.replace(/^public\./, ''), count]));
   const partitions = groupBy(all, ({ parent }) => parent && shortName(...parent));
@@ -90,8 +90,10 @@ export async function assumedStatistics(
     if (!table || knownRows.has(name)) return undefined;
     if (namedRows.has(name)) return namedRows.get(name);
     if (table.isAnalyzed) return undefined;
-    const guess = targetsOf(table).length === 0 ? rowsIfSmall(table) : undefined;
-    if (!table.parent) return rows && Math.min(rows, guess ?? rows);
+    if (!table.parent) {
+      const guess = targetsOf(table).length === 0 ? rowsIfSmall(table) : undefined;
+      return rows && Math.min(rows, guess ?? rows);
+    }
     const parent = shortName(...table.parent);
     const whole = rowsOf(parent);
     if (whole === undefined) return rows;
